@@ -1,0 +1,3 @@
+//! The gdam command: store your own graphs and recall them.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Graph builders, and the five datasets of the Graph-DAM paper.

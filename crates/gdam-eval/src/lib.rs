@@ -1,0 +1,1 @@
+//! Corruptions, accuracy sweeps, baselines and spectral errors for graph memories.

@@ -1,0 +1,1 @@
+//! Readers and writers for graphs, tables, protein structures and signals.

@@ -1,0 +1,1 @@
+//! A named, saved graph memory with verdicts and evaluation.

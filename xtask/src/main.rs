@@ -1,0 +1,3 @@
+//! Reproduces the paper and compares speed with peers.
+
+fn main() {}
