@@ -2,9 +2,12 @@
 
 mod build;
 mod combine;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::combine::Subset;
 use crate::{Error, Result};
 
 /// The most nodes that a graph may have.

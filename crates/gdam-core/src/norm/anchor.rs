@@ -1,0 +1,77 @@
+//! Distances from one graph to many, with the buffers that they share.
+
+use super::difference::Difference;
+use super::lanczos::Lanczos;
+use super::packed::Packed;
+use super::{Norm, Rows, Scaled, Solver};
+use crate::Result;
+use crate::eigen::dense_norm;
+
+/// Up to this order, a norm that Lanczos could not settle goes to the dense solver.
+const DENSE_FALLBACK_ORDER: usize = 4_000;
+
+/// A graph that others, over the same nodes, are measured against.
+pub(crate) struct Anchor<'a> {
+    graph: Scaled<'a>,
+    packed: Option<Packed>,
+    lanczos: Lanczos,
+}
+
+impl<'a> Anchor<'a> {
+    pub fn new(graph: Scaled<'a>) -> Self {
+        Self { graph, packed: None, lanczos: Lanczos::default() }
+    }
+
+    pub fn distance(&mut self, other: Scaled, solver: Solver) -> Result<Norm> {
+        match solver {
+            Solver::Dense => self.dense_distance(other),
+            Solver::Fast => {
+                let norm = self.distance_within(other, f64::INFINITY)?;
+                Ok(norm.expect("nothing is above an infinite cutoff"))
+            }
+        }
+    }
+
+    /// The distance, or `None` if it turns out to be above `cutoff` before it has converged.
+    pub fn distance_within(&mut self, other: Scaled, cutoff: f64) -> Result<Option<Norm>> {
+        let (norm, order) = if self.packs_with(other) {
+            let packed = self.packed.get_or_insert_with(|| Packed::from_graph(self.graph));
+            let norm = packed.minus(other, |difference| self.lanczos.norm(difference, cutoff));
+            (norm, other.graph.node_count())
+        } else {
+            let difference = Difference::new(self.graph, other);
+            let rows = Rows::new(difference.order, difference.signed_edges());
+            (self.lanczos.norm(&rows, cutoff), difference.order)
+        };
+        if norm.is_some_and(|norm| norm.error > 0.0) && order <= DENSE_FALLBACK_ORDER {
+            return self.dense_distance(other).map(Some);
+        }
+        Ok(norm)
+    }
+
+    /// A lower bound on the distance, up to rounding, from `steps` Lanczos steps out of `node`.
+    pub fn lower_bound(&mut self, other: Scaled, node: usize, steps: usize) -> f64 {
+        if self.packs_with(other) {
+            let packed = self.packed.get_or_insert_with(|| Packed::from_graph(self.graph));
+            packed.minus(other, |difference| self.lanczos.lower_bound(difference, node, steps))
+        } else {
+            let difference = Difference::new(self.graph, other);
+            let rows = Rows::new(difference.order, difference.signed_edges());
+            self.lanczos.lower_bound(&rows, difference.place_near(node), steps)
+        }
+    }
+
+    fn dense_distance(&self, other: Scaled) -> Result<Norm> {
+        let difference = Difference::new(self.graph, other);
+        dense_norm(difference.order, &difference.to_matrix()?).map(Norm::exact)
+    }
+
+    /// Whether a dense product is cheaper than a sparse one.
+    fn packs_with(&self, other: Scaled) -> bool {
+        let n = other.graph.node_count();
+        let edges = self.graph.graph.edge_count() + other.graph.edge_count();
+        // While the triangle fits in the cache, SIMD makes its entries far cheaper than edges.
+        let break_even = if n <= 512 { 32 * edges + 100 * n } else { 8 * edges };
+        n.saturating_mul(n) <= break_even
+    }
+}

@@ -1,0 +1,278 @@
+//! Lanczos iteration for the two ends of a spectrum, without reorthogonalisation.
+//!
+//! A norm is accepted when the dominant end has converged and the other end has either converged
+//! or been ruled out. `docs/architecture.md` gives the failure that each rule prevents.
+
+use std::sync::LazyLock;
+
+use aligned_vec::AVec;
+use pulp::{Arch, Simd, WithSimd};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::{Distribution, StandardNormal};
+
+use super::Norm;
+use super::tridiagonal::Tridiagonal;
+use crate::eigen::{largest_magnitude, normalising_power_of_two};
+
+/// Vectors are padded with zeros to a multiple of the widest SIMD register.
+pub(super) const BLOCK: usize = 8;
+
+const BREAKDOWN: f64 = 1e-13;
+const CONVERGED_RESIDUAL: f64 = 1e-12;
+/// The other end is ruled out beyond θ(1 + `MARGIN`)...
+const MARGIN: f64 = 1e-10;
+/// ...once an eigenvector there would need a start component 1e-6 times the usual one.
+const EVIDENCE_PER_NODE: f64 = 1e12;
+const FIRST_CHECK: usize = 16;
+const MAX_STEPS: usize = 20_000;
+
+pub(super) fn padded(order: usize) -> usize {
+    order.next_multiple_of(BLOCK)
+}
+
+/// A symmetric matrix that can multiply a vector.
+pub(super) trait Operator {
+    fn order(&self) -> usize;
+
+    /// Sets `y` to the product with `x`. All three slices have the [`padded`] length.
+    fn multiply<S: Simd>(&self, simd: S, x: &[f64], y: &mut [f64], scratch: &mut [f64]);
+}
+
+/// The buffers of an iteration, which later ones reuse.
+pub(super) struct Lanczos {
+    vectors: AVec<f64>,
+    tridiagonal: Tridiagonal,
+}
+
+impl Default for Lanczos {
+    fn default() -> Self {
+        Self { vectors: AVec::new(0), tridiagonal: Tridiagonal::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Goal {
+    Norm { cutoff: f64 },
+    LowerBound { node: usize, steps: usize },
+}
+
+impl Lanczos {
+    /// The operator norm, or `None` as soon as it is known to be above `cutoff`.
+    pub fn norm(&mut self, operator: &impl Operator, cutoff: f64) -> Option<Norm> {
+        Arch::new().dispatch(Run { buffers: self, operator, goal: Goal::Norm { cutoff } })
+    }
+
+    /// The largest Ritz value after a few steps from `node`: up to rounding, a lower bound.
+    pub fn lower_bound(&mut self, operator: &impl Operator, node: usize, steps: usize) -> f64 {
+        let run = Run { buffers: self, operator, goal: Goal::LowerBound { node, steps } };
+        Arch::new().dispatch(run).map_or(0.0, |norm| norm.value)
+    }
+}
+
+struct Run<'a, O> {
+    buffers: &'a mut Lanczos,
+    operator: &'a O,
+    goal: Goal,
+}
+
+impl<O: Operator> WithSimd for Run<'_, O> {
+    type Output = Option<Norm>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Option<Norm> {
+        let Self { buffers: Lanczos { vectors, tridiagonal }, operator, goal } = self;
+        let order = operator.order();
+        let width = padded(order);
+        vectors.clear();
+        vectors.resize(4 * width, 0.0);
+        let (mut current, rest) = vectors.split_at_mut(width);
+        let (mut previous, rest) = rest.split_at_mut(width);
+        let (product, scratch) = rest.split_at_mut(width);
+        let max_steps = match goal {
+            _ if order == 0 => return Some(Norm::exact(0.0)),
+            Goal::Norm { .. } => {
+                fill_with_unit_gaussian(&mut current[..order]);
+                (4 * order + 2 * FIRST_CHECK).min(MAX_STEPS)
+            }
+            Goal::LowerBound { node, steps } => {
+                current[node] = 1.0;
+                steps
+            }
+        };
+
+        tridiagonal.clear();
+        let mut ends = Ends::new(order);
+        let (mut scale, mut beta, mut magnitude) = (1.0, 0.0, 0.0_f64);
+        for step in 1..=max_steps {
+            operator.multiply(simd, current, product, scratch);
+            if step == 1 {
+                let largest = largest_magnitude(product);
+                if largest == 0.0 {
+                    return Some(Norm::exact(0.0));
+                }
+                scale = normalising_power_of_two(largest);
+            }
+            let alpha;
+            (alpha, beta) = advance(simd, scale, product, current, beta, previous);
+            std::mem::swap(&mut current, &mut previous);
+            tridiagonal.push(alpha, beta);
+            magnitude = magnitude.max(alpha.abs()).max(beta);
+            if beta <= BREAKDOWN * magnitude {
+                // The Krylov space has ended, so the Ritz values are eigenvalues.
+                return Some(Norm::exact(outermost(tridiagonal) / scale));
+            }
+            if let Goal::Norm { cutoff } = goal
+                && (step == ends.next_check || step == max_steps)
+            {
+                if ends.settled(tridiagonal, step) {
+                    return Some(Norm::exact(ends.dominant.value / scale));
+                }
+                if ends.dominant.value * (1.0 - MARGIN) / scale > cutoff {
+                    return None;
+                }
+            }
+        }
+        let error = ends.dominant.residual.max(ends.other.residual.min(ends.dominant.value));
+        Some(Norm { value: outermost(tridiagonal) / scale, error: error / scale })
+    }
+}
+
+#[inline(always)]
+fn outermost(tridiagonal: &Tridiagonal) -> f64 {
+    tridiagonal.end(1.0, f64::INFINITY).max(tridiagonal.end(-1.0, f64::INFINITY))
+}
+
+/// One step of the recurrence: turns `previous` into the next Lanczos vector and returns α and β.
+#[inline(always)]
+fn advance<S: Simd>(
+    simd: S,
+    scale: f64,
+    product: &[f64],
+    current: &[f64],
+    beta: f64,
+    previous: &mut [f64],
+) -> (f64, f64) {
+    let (product, current) = (S::as_simd_f64s(product).0, S::as_simd_f64s(current).0);
+    let next = S::as_mut_simd_f64s(previous).0;
+    let (scale, minus_beta) = (simd.splat_f64s(scale), simd.splat_f64s(-beta));
+    let mut sum = simd.splat_f64s(0.0);
+    for ((next, &product), &current) in next.iter_mut().zip(product).zip(current) {
+        *next = simd.mul_add_e_f64s(scale, product, simd.mul_f64s(minus_beta, *next));
+        sum = simd.mul_add_e_f64s(*next, current, sum);
+    }
+    let alpha = simd.reduce_sum_f64s(sum);
+
+    let minus_alpha = simd.splat_f64s(-alpha);
+    let mut sum = simd.splat_f64s(0.0);
+    for (next, &current) in next.iter_mut().zip(current) {
+        *next = simd.mul_add_e_f64s(minus_alpha, current, *next);
+        sum = simd.mul_add_e_f64s(*next, *next, sum);
+    }
+    let beta = simd.reduce_sum_f64s(sum).sqrt();
+
+    let inverse = simd.splat_f64s(1.0 / beta);
+    for next in next {
+        *next = simd.mul_f64s(*next, inverse);
+    }
+    (alpha, beta)
+}
+
+/// A random start has a part in every eigenvector. A fixed seed keeps results repeatable.
+#[inline(always)]
+fn fill_with_unit_gaussian(vector: &mut [f64]) {
+    fn gaussian() -> impl Iterator<Item = f64> {
+        StandardNormal.sample_iter(ChaCha8Rng::seed_from_u64(0))
+    }
+    static DRAWN: LazyLock<Vec<f64>> = LazyLock::new(|| gaussian().take(1024).collect());
+    match DRAWN.get(..vector.len()) {
+        Some(drawn) => vector.copy_from_slice(drawn),
+        None => vector.iter_mut().zip(gaussian()).for_each(|(entry, drawn)| *entry = drawn),
+    }
+    let inverse = 1.0 / vector.iter().map(|x| x * x).sum::<f64>().sqrt();
+    vector.iter_mut().for_each(|entry| *entry *= inverse);
+}
+
+/// The outermost Ritz value on one side, as of the last check.
+#[derive(Clone, Copy)]
+struct End {
+    side: f64,
+    value: f64,
+    residual: f64,
+    step: usize,
+}
+
+impl End {
+    #[inline(always)]
+    fn update(&mut self, tridiagonal: &Tridiagonal, step: usize, tolerance: f64) {
+        // Copies of a converged value appear later and blur its residual, so it stays converged
+        // unless something has come up beyond it.
+        let stands = self.residual <= tolerance
+            && tridiagonal.evidence_against(self.side, self.value + 10.0 * tolerance).is_some();
+        if !stands && self.step != step {
+            self.value = tridiagonal.end(self.side, self.value + self.residual);
+            self.residual = tridiagonal.residual(self.side, self.value);
+            self.step = step;
+        }
+    }
+}
+
+/// Decides when the iteration may stop, and when to look again.
+struct Ends {
+    dominant: End,
+    other: End,
+    enough_evidence: f64,
+    next_check: usize,
+}
+
+impl Ends {
+    fn new(order: usize) -> Self {
+        let unknown = |side| End { side, value: 0.0, residual: f64::INFINITY, step: 0 };
+        Self {
+            dominant: unknown(1.0),
+            other: unknown(-1.0),
+            enough_evidence: EVIDENCE_PER_NODE * order as f64,
+            next_check: FIRST_CHECK,
+        }
+    }
+
+    #[inline(always)]
+    fn settled(&mut self, tridiagonal: &Tridiagonal, step: usize) -> bool {
+        let before = self.dominant;
+        self.dominant.update(tridiagonal, step, self.tolerance());
+        let mut evidence = self.evidence_against_other(tridiagonal);
+        if evidence.is_none() {
+            self.other.update(tridiagonal, step, self.tolerance());
+            if self.other.value > self.dominant.value {
+                std::mem::swap(&mut self.dominant, &mut self.other);
+                evidence = self.evidence_against_other(tridiagonal);
+            }
+        }
+
+        let tolerance = self.tolerance();
+        if self.dominant.residual > tolerance {
+            // Extrapolates the residual's decay. It speeds up, so aim a little short.
+            let rate =
+                (before.residual / self.dominant.residual).ln() / (step - before.step) as f64;
+            let needed = 0.9 * (self.dominant.residual / tolerance).ln() / rate;
+            let known = before.side == self.dominant.side && needed > 0.0;
+            self.next_check = step + (step / 2).min(if known { needed as usize + 1 } else { step });
+            return false;
+        }
+        if evidence.is_some_and(|evidence| evidence > self.enough_evidence) {
+            return true;
+        }
+        self.other.update(tridiagonal, step, tolerance);
+        self.next_check = step + step / 8;
+        self.other.residual <= tolerance
+    }
+
+    fn tolerance(&self) -> f64 {
+        CONVERGED_RESIDUAL * self.dominant.value.abs()
+    }
+
+    #[inline(always)]
+    fn evidence_against_other(&self, tridiagonal: &Tridiagonal) -> Option<f64> {
+        tridiagonal.evidence_against(self.other.side, self.dominant.value * (1.0 + MARGIN))
+    }
+}

@@ -1,0 +1,143 @@
+//! The first and cheapest bound: no diagonal entry of a difference exceeds its norm.
+
+use aligned_vec::{AVec, avec};
+use pulp::{Arch, Simd, WithSimd};
+use rayon::prelude::*;
+
+use crate::eigen::normalising_power_of_two;
+use crate::norm::Scaled;
+
+/// Rows are padded with zeros to a multiple of the widest SIMD register.
+const BLOCK: usize = 16;
+
+/// Covers the rounding of two degrees and their difference to `f32`.
+const ROUNDING: f32 = 1.0 / (1 << 21) as f32;
+
+/// The degrees of every memory, in one contiguous table.
+pub(super) struct DegreeTable {
+    /// The node of each column. Any choice of nodes gives a valid bound.
+    nodes: Vec<usize>,
+    /// The column of each node; `nodes.len()` for one without.
+    columns: Vec<u32>,
+    width: usize,
+    /// What brings the heaviest memory's degrees to about 1 or less.
+    unit: f64,
+    degrees: AVec<f32>,
+}
+
+/// A state's row, to hold against the table's.
+pub(super) struct DegreeRow {
+    degrees: AVec<f32>,
+    slack: f32,
+}
+
+impl DegreeTable {
+    pub fn new(graphs: &[Scaled]) -> Self {
+        let nodes = tracked_nodes(graphs);
+        let mut columns = vec![nodes.len() as u32; graphs[0].graph.node_count()];
+        nodes.iter().enumerate().for_each(|(column, &node)| columns[node] = column as u32);
+        let heaviest = graphs.iter().map(|g| g.scale * g.graph.total_weight()).fold(0.0, f64::max);
+        let width = nodes.len().next_multiple_of(BLOCK);
+        let unit = normalising_power_of_two(heaviest);
+        let mut table = Self { nodes, columns, width, unit, degrees: AVec::new(0) };
+
+        let mut degrees = avec![0.0; graphs.len() * width];
+        let rows = degrees.par_chunks_mut(width).zip(graphs).with_min_len(256);
+        rows.for_each_init(Vec::new, |sums, (row, &graph)| table.fill(row, graph, sums));
+        table.degrees = degrees;
+        table
+    }
+
+    fn fill(&self, row: &mut [f32], graph: Scaled, sums: &mut Vec<f64>) {
+        // Neighbouring edges share their first node, so they add to different sums to overlap.
+        const WAYS: usize = 4;
+        sums.clear();
+        sums.resize(WAYS * (self.nodes.len() + 1), 0.0);
+        let sums = sums.as_chunks_mut::<WAYS>().0;
+        for (position, (u, v, weight)) in graph.graph.edges().enumerate() {
+            sums[self.columns[u] as usize][position % WAYS] += weight;
+            sums[self.columns[v] as usize][position % WAYS] += weight;
+        }
+        for (degree, ways) in row.iter_mut().zip(&sums[..self.nodes.len()]) {
+            // Only a state far heavier than every memory is clipped, which lowers its bounds.
+            *degree = (ways.iter().sum::<f64>() * graph.scale * self.unit).min(1e30) as f32;
+        }
+    }
+
+    pub fn row_of(&self, state: Scaled) -> DegreeRow {
+        let mut degrees = avec![0.0; self.width];
+        self.fill(&mut degrees, state, &mut Vec::new());
+        let largest = degrees.iter().copied().fold(0.0, f32::max);
+        DegreeRow { degrees, slack: ROUNDING * largest + f32::MIN_POSITIVE }
+    }
+
+    /// Calls `each` with every one of `memories` and a lower bound on its distance from `state`.
+    pub fn scan(
+        &self,
+        state: &DegreeRow,
+        memories: impl Iterator<Item = usize>,
+        each: impl FnMut(usize, f64),
+    ) {
+        Arch::new().dispatch(Scan { table: self, state, memories, each });
+    }
+
+    /// The node whose degree differs most between the state and a memory.
+    pub fn widest_gap(&self, state: &DegreeRow, memory: usize) -> usize {
+        let gaps = state.degrees.iter().zip(self.row(memory)).map(|(a, b)| (a - b).abs());
+        // One integer maximum finds both the gap and its column.
+        let keys =
+            gaps.zip(0..).map(|(gap, column): (f32, u64)| u64::from(gap.to_bits()) << 32 | column);
+        let column = Arch::new().dispatch(
+            #[inline(always)]
+            || keys.fold(0, u64::max) as u32,
+        );
+        self.nodes[(column as usize).min(self.nodes.len() - 1)]
+    }
+
+    #[inline(always)]
+    fn row(&self, memory: usize) -> &[f32] {
+        &self.degrees[memory * self.width..][..self.width]
+    }
+}
+
+/// Every node, unless the table would outgrow the graphs: then those with the most edges.
+fn tracked_nodes(graphs: &[Scaled]) -> Vec<usize> {
+    let edges: usize = graphs.iter().map(|scaled| scaled.graph.edge_count()).sum();
+    let affordable = (edges / graphs.len()).max(512);
+    let mut nodes: Vec<usize> = (0..graphs[0].graph.node_count()).collect();
+    if nodes.len() > affordable {
+        let mut counts = vec![0_usize; nodes.len()];
+        let ends = graphs.iter().flat_map(|scaled| scaled.graph.pairs().as_flattened());
+        ends.for_each(|&node| counts[node as usize] += 1);
+        nodes.select_nth_unstable_by_key(affordable, |&node| std::cmp::Reverse(counts[node]));
+        nodes.truncate(affordable);
+    }
+    nodes
+}
+
+struct Scan<'a, I, F> {
+    table: &'a DegreeTable,
+    state: &'a DegreeRow,
+    memories: I,
+    each: F,
+}
+
+impl<I: Iterator<Item = usize>, F: FnMut(usize, f64)> WithSimd for Scan<'_, I, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let own = S::as_simd_f32s(&self.state.degrees).0;
+        // A difference of Laplacians ignores the constant part of a node's indicator vector.
+        let n = self.table.columns.len() as f64;
+        let to_distance = n / (n - 1.0).max(1.0) / self.table.unit;
+        for memory in self.memories {
+            let mut widest = simd.splat_f32s(0.0);
+            for (&a, &b) in own.iter().zip(S::as_simd_f32s(self.table.row(memory)).0) {
+                widest = simd.max_f32s(widest, simd.abs_f32s(simd.sub_f32s(a, b)));
+            }
+            let gap = simd.reduce_max_f32s(widest) * (1.0 - ROUNDING) - self.state.slack;
+            (self.each)(memory, f64::from(gap.max(0.0)) * to_distance);
+        }
+    }
+}
