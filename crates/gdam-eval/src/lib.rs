@@ -1,1 +1,38 @@
-//! Corruptions, accuracy sweeps, baselines and spectral errors for graph memories.
+//! How well does a graph memory recall? Corruptions, baselines, spectral errors and the paper's
+//! accuracy sweep, over [`Laplacian`](gdam_core::Laplacian)s.
+//!
+//! ```
+//! use gdam_core::Laplacian;
+//! use gdam_eval::{Method, Protocol, Trial, drop_edges, random_stream};
+//!
+//! let star = |hub| Laplacian::from_edges(12, (0..12).map(|node| (hub, node, 1.0)));
+//! let memories = vec![star(0)?, star(1)?, star(2)?];
+//! let mut random = random_stream(7, &[]);
+//! let queries = memories.iter().map(|graph| drop_edges(graph, 0.2, &mut random));
+//! let trial = Trial { queries: queries.collect::<Result<_, _>>()?, memories, raw: None };
+//!
+//! let sweep = Protocol::default().sweep(&[trial], || {})?;
+//! assert_eq!(sweep.curve(Method::GraphDam).unwrap().plateau().mean, 1.0);
+//! # Ok::<(), gdam_core::Error>(())
+//! ```
+
+mod baseline;
+mod corruption;
+mod random;
+mod spectral;
+mod sweep;
+
+pub use baseline::{Baseline, BaselineIndex};
+pub use corruption::{
+    Corrupted, Corruption, Rounding, add_edges, drop_edges, drop_edges_where, hide_nodes,
+    perturb_weights,
+};
+pub use random::{Random, choose, random_stream};
+pub use spectral::{
+    Fiedler, diffusion_error, eigengap, eigenvalue_error, fiedler_vector, sin_theta_error,
+};
+pub use sweep::{Curve, Estimate, Features, Method, Protocol, Sweep, Trial};
+
+fn check_size(expected: usize, found: usize) -> gdam_core::Result<()> {
+    if expected == found { Ok(()) } else { Err(gdam_core::Error::SizeMismatch { expected, found }) }
+}

@@ -1,0 +1,24 @@
+//! Each measure against its plain definition, on seeded random graphs.
+
+mod baseline;
+mod corruption;
+mod spectral;
+mod sweep;
+
+use gdam_core::Laplacian;
+use gdam_eval::random_stream;
+use rand::RngExt;
+
+/// Every density from empty to complete turns up as `seed` varies.
+fn graph(nodes: usize, seed: u64) -> Laplacian {
+    let mut random = random_stream(seed, &[nodes]);
+    let density = random.random_range(-0.1..1.2);
+    let pairs = (0..nodes).flat_map(|v| (0..v).map(move |u| (u, v)));
+    let mut weight = || f64::from(random.random::<f64>() < density) * random.random_range(0.1..3.0);
+    Laplacian::from_edges(nodes, pairs.map(|(u, v)| (u, v, weight()))).unwrap()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
+}
