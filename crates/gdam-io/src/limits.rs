@@ -1,0 +1,29 @@
+//! How large an input may be.
+
+use crate::{Cause, Result};
+
+/// The most bytes of any input, once unpacked: 32 GiB. Arrays are read slice by slice.
+pub const MAX_UNPACKED_BYTES: u64 = 32 << 30;
+
+/// The most bytes of an input that is held in memory whole, as text is: 4 GiB.
+pub const MAX_TEXT_BYTES: u64 = 4 << 30;
+
+/// The most nodes that a file may name or declare.
+pub const MAX_NODES: u64 = 10_000_000;
+
+/// The most edges, or entries of a sparse matrix, in a file.
+pub const MAX_EDGES: u64 = 500_000_000;
+
+/// The most graphs in a file.
+pub const MAX_GRAPHS: u64 = 10_000_000;
+
+/// The most rows of a dense matrix.
+pub const MAX_MATRIX_NODES: u64 = 30_000;
+
+/// Returns `found` if it is within `limit`.
+pub(crate) fn check(unit: &'static str, found: u128, limit: u64) -> Result<usize> {
+    match usize::try_from(found) {
+        Ok(count) if found <= u128::from(limit) => Ok(count),
+        _ => Err(Cause::TooLarge { unit, found, limit }.into()),
+    }
+}

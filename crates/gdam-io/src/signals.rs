@@ -1,0 +1,178 @@
+//! Recordings: a sample a row, a channel a column.
+
+use std::sync::Arc;
+
+use crate::array::{self, Array};
+use crate::error::{excerpt, refuse};
+use crate::table::{Numbers, Sheet, counts_up, is_index, is_number, is_text, same_name, unguarded};
+use crate::{Note, ReadOptions, Result, Source, named_nodes, numbered_nodes};
+
+/// Headings of a column that says when a sample was taken.
+const TIMES: [&str; 10] =
+    ["time", "t", "timestamp", "date", "datetime", "seconds", "sample", "frame", "timepoint", "tr"];
+
+/// Samples × channels of finite numbers.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Signals {
+    /// The channels' names: the header's, else `0`, `1`, …
+    pub channels: Arc<[String]>,
+    /// The values, sample after sample.
+    pub values: Vec<f64>,
+    /// What was skipped.
+    pub notes: Vec<Note>,
+}
+
+impl Signals {
+    /// The number of channels.
+    pub fn channel_count(&self) -> usize {
+        self.channels.len()
+    }
+
+    /// The number of samples.
+    pub fn sample_count(&self) -> usize {
+        self.values.len().checked_div(self.channel_count()).unwrap_or(0)
+    }
+}
+
+/// Reads samples × channels from a text table or a two-dimensional `.npy`, in linear time.
+///
+/// Of `options`, only `header`, `separator` and `decimal` apply. A first column that the header
+/// shows to be an index or a time is skipped. Fails on a value that is missing or not a finite
+/// number, a row of the wrong length, or no samples.
+///
+/// ```
+/// use gdam_io::{ReadOptions, Source, read_signals};
+///
+/// let source = Source::bytes("walk.csv", "time;x;y\n0;0,5;1\n1;0,25;2\n");
+/// let signals = read_signals(&source, &ReadOptions::default())?;
+/// assert_eq!(*signals.channels, ["x", "y"]);
+/// assert_eq!(signals.values, [0.5, 1.0, 0.25, 2.0]);
+/// # Ok::<(), gdam_io::Error>(())
+/// ```
+pub fn read_signals(source: &Source, options: &ReadOptions) -> Result<Signals> {
+    source.read(|mut stream| {
+        let signals = if stream.starts_with(array::MAGIC)? {
+            from_array(Array::open(stream.reader)?)?
+        } else {
+            from_text(&stream.text()?, options)?
+        };
+        if signals.values.is_empty() {
+            refuse!("there are no samples");
+        }
+        Ok(signals)
+    })
+}
+
+fn from_array(array: Array) -> Result<Signals> {
+    let &[samples, channels] = array.shape.as_slice() else {
+        refuse!("the array has shape {:?}, but signals are samples × channels", array.shape);
+    };
+    let by_column = array.fortran_order;
+    let mut values = array.read_to_end()?;
+    if by_column {
+        values =
+            (0..values.len()).map(|at| values[at % channels * samples + at / channels]).collect();
+    }
+    if let Some(at) = values.iter().position(|value| !value.is_finite()) {
+        let (sample, channel) = (at / channels, at % channels);
+        refuse!("sample {sample} of channel {channel} is {}, but must be finite", values[at]);
+    }
+    Ok(Signals { channels: numbered_nodes(channels)?, values, notes: Vec::new() })
+}
+
+fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
+    let sheet = Sheet::new(text, options.separator)?;
+    let (header, start) = find_header(&sheet, options.header);
+    let mut notes = Vec::new();
+    Note::TitleSkipped(start - usize::from(header.is_some())).add_to(&mut notes);
+    let width = header.as_ref().map_or(sheet.width, Vec::len);
+    let (channels, skip) = match header {
+        None => (numbered_nodes(width)?, 0),
+        Some(names) => {
+            let skip =
+                names.iter().take(2).take_while(|name| is_index(name) || is_time(name)).count();
+            let skipped = names[..skip].iter().filter(|name| !name.is_empty());
+            notes.extend(skipped.cloned().map(Note::ColumnSkipped));
+            (named_nodes(names[skip..].iter().map(|name| unguarded(name)))?, skip)
+        }
+    };
+    let body = sheet.rows_from(start);
+    let mut numbers = Numbers::new(options.decimal, &body, skip..width);
+    let mut values = Vec::new();
+    body.for_each(|row| {
+        if row.is_marked() && row.width != width {
+            return Ok(());
+        }
+        row.check_width(width)?;
+        for (column, channel) in (skip..).zip(channels.iter()) {
+            let (cell, what) = (row.cell(column), || format!("channel {}", excerpt(channel)));
+            let value = numbers.require(cell, what)?;
+            if !value.is_finite() {
+                refuse!("{} is {}, but must be a finite number", what(), excerpt(cell));
+            }
+            values.push(value);
+        }
+        Ok(())
+    })?;
+    Ok(Signals { channels, values, notes })
+}
+
+/// The header, if there is one, and the position of the first sample in the sheet's head.
+fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usize) {
+    let head = &sheet.head;
+    // A row with a number past its first cell is data, however short or damaged it is.
+    let is_data = |index: usize| {
+        let cells = &head[index].cells;
+        let numbers = cells.iter().filter(|cell| is_number(cell)).count();
+        let spans = head[index].width >= sheet.width;
+        numbers == cells.len() || (spans && cells[1..].iter().any(|cell| is_number(cell)))
+    };
+    let first = (0..head.len()).find(|&index| is_data(index)).unwrap_or(head.len());
+    // pandas heads unnamed columns with their numbers.
+    let numbered = head.get(first).is_some_and(|row| {
+        let indexed = row.cell(0).is_empty() || is_time(row.cell(0));
+        let names = &row.cells[usize::from(indexed)..];
+        let integers = head[first + 1..]
+            .iter()
+            .all(|row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok()));
+        counts_up(names.iter()) && names.len() > 1 && (indexed || !integers)
+    });
+    let words = (0..first).rev().find(|&index| {
+        sheet.header(index).len() == sheet.width
+            && head[index].cells.iter().any(|cell| is_text(cell))
+    });
+    match (stated, words) {
+        (Some(false), _) => (None, first),
+        (_, Some(index)) => {
+            // Of several rows of words, units and group names repeat or leave gaps; names do not.
+            let distinct = |&index: &usize| {
+                let names = sheet.header(index);
+                names.len() == sheet.width
+                    && !names[1..].contains(&String::new())
+                    && named_nodes(names).is_ok()
+            };
+            let spaced = sheet.separator() == crate::Separator::Space;
+            let named = (0..first).find(distinct).filter(|_| !spaced);
+            (Some(sheet.header(named.unwrap_or(index))), first)
+        }
+        _ if first < head.len() && (numbered || stated == Some(true)) => {
+            (Some(sheet.header(first)), first + 1)
+        }
+        // Words that do not span the table may be a header with a name missing.
+        _ if first > 0
+            && head[first - 1].cells.len() > 1
+            && sheet.separator() != crate::Separator::Space =>
+        {
+            (Some(sheet.header(first - 1)), first)
+        }
+        _ => (None, first),
+    }
+}
+
+/// Whether a heading is `time`, `Time (s)`, `time_ms` or the like.
+fn is_time(name: &str) -> bool {
+    let bare = name.split(['(', '[']).next().unwrap_or_default();
+    let bare =
+        ["_s", "_ms", "_sec"].iter().find_map(|unit| bare.strip_suffix(unit)).unwrap_or(bare);
+    TIMES.iter().any(|time| same_name(bare, time))
+}

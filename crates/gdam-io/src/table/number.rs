@@ -1,0 +1,125 @@
+//! Numbers as people write them, with either decimal mark and grouped thousands.
+
+use std::ops::Range;
+
+use super::Rows;
+use crate::error::{excerpt, refuse};
+use crate::{Decimal, Error, Result, Separator};
+
+/// Reads the numbers in some columns of a table, which share one decimal mark.
+#[derive(Clone)]
+pub(crate) struct Numbers<'a> {
+    mark: Option<Decimal>,
+    /// Searched for a cell that shows the mark, once the mark matters.
+    body: Rows<'a>,
+    columns: Range<usize>,
+}
+
+impl<'a> Numbers<'a> {
+    pub fn new(mark: Option<Decimal>, body: &Rows<'a>, columns: Range<usize>) -> Self {
+        Self { mark, body: body.clone(), columns }
+    }
+
+    /// The number in `cell`, NaN if it is missing, or `None` if it is other text.
+    #[inline]
+    pub fn parse(&mut self, cell: &str) -> Result<Option<f64>> {
+        if self.mark.is_none() && cell.bytes().any(|byte| byte == b'.' || byte == b',') {
+            if !is_number(cell) {
+                return Ok(None);
+            }
+            self.mark = Some(self.infer_mark(cell)?);
+        }
+        let number = parse(cell, self.mark.unwrap_or(Decimal::Point));
+        Ok(number.or_else(|| is_missing(cell).then_some(f64::NAN)))
+    }
+
+    /// As [`parse`](Self::parse), where other text is an error about `what`.
+    #[inline]
+    pub fn require(&mut self, cell: &str, what: impl FnOnce() -> String) -> Result<f64> {
+        match (self.parse(cell)?, self.mark) {
+            (Some(number), _) => Ok(number),
+            (None, Some(mark)) if is_number(cell) => refuse!(
+                "{} is {}, but the table's numbers have a decimal {mark} (see --decimal)",
+                what(),
+                excerpt(cell)
+            ),
+            _ => refuse!("{} is {}, which is not a number", what(), excerpt(cell)),
+        }
+    }
+
+    #[cold]
+    fn infer_mark(&self, doubtful: &str) -> Result<Decimal> {
+        let mut whole_numbers = false;
+        for row in self.body.clone().preview() {
+            for cell in row.cells.iter().take(self.columns.end).skip(self.columns.start) {
+                match (parse(cell, Decimal::Point), parse(cell, Decimal::Comma)) {
+                    (Some(_), None) => return Ok(Decimal::Point),
+                    (None, Some(_)) => return Ok(Decimal::Comma),
+                    (Some(a), Some(b)) => whole_numbers |= a == b && a != 0.0,
+                    (None, None) => {}
+                }
+            }
+        }
+        // Where semicolons part the cells, 1.234 beside 567 is often a count in the thousands.
+        let may_group = self.body.separator == Separator::Semicolon && whole_numbers;
+        if doubtful.contains(',') || may_group {
+            let doubt =
+                format!("the mark in {} may be decimal or group thousands", excerpt(doubtful));
+            return Err(Error::ambiguous(doubt, "--decimal point or --decimal comma"));
+        }
+        Ok(Decimal::Point)
+    }
+}
+
+#[inline]
+fn parse(cell: &str, mark: Decimal) -> Option<f64> {
+    match mark {
+        Decimal::Point => cell.parse().ok().or_else(|| parse_written(cell, '.', ',')),
+        Decimal::Comma => parse_written(cell, ',', '.'),
+    }
+}
+
+fn parse_written(cell: &str, mark: char, grouping: char) -> Option<f64> {
+    let cell = cell.trim();
+    let (sign, digits) = cell.strip_prefix(['-', '−']).map_or((1.0, cell), |rest| (-1.0, rest));
+    let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
+    let separators = [grouping, ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+    let mut plain = String::with_capacity(cell.len() + 1);
+    let grouped = whole.contains(separators);
+    for (index, group) in whole.split(separators).enumerate() {
+        let leads = (1..=3).contains(&group.len()) && !group.starts_with('0');
+        let fits = if index == 0 { leads } else { group.len() == 3 };
+        if grouped && !(fits && group.bytes().all(|byte| byte.is_ascii_digit())) {
+            return None;
+        }
+        plain.push_str(group);
+    }
+    if whole.len() < digits.len() {
+        plain.extend([".", fraction]);
+    }
+    plain.parse::<f64>().ok().filter(|_| !plain.starts_with('-')).map(|number| sign * number)
+}
+
+/// Whether `cell` is a number under either mark.
+pub(crate) fn is_number(cell: &str) -> bool {
+    parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).is_some_and(|x| !x.is_nan())
+}
+
+/// Whether `cell` is one of the usual ways to write that there is no value.
+pub(crate) fn is_missing(cell: &str) -> bool {
+    let spellings =
+        ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "-", "?", "\\n"];
+    spellings.iter().any(|spelling| cell.trim().eq_ignore_ascii_case(spelling))
+}
+
+/// Whether `cell` is neither a number nor a missing value.
+pub(crate) fn is_text(cell: &str) -> bool {
+    !is_number(cell) && !is_missing(cell)
+}
+
+/// The value of `cell` under the first mark that fits, for judging a table's layout.
+pub(crate) fn rough_value(cell: &str) -> Option<f64> {
+    parse(cell, Decimal::Comma)
+        .filter(|_| !cell.contains('.'))
+        .or_else(|| parse(cell, Decimal::Point))
+}
