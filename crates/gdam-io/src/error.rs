@@ -13,6 +13,7 @@ pub struct Error(Box<Located>);
 struct Located {
     file: Option<String>,
     line: Option<u64>,
+    slice: Option<usize>,
     cause: Cause,
 }
 
@@ -101,6 +102,12 @@ impl Error {
         self
     }
 
+    /// Names the slice of a stack of matrices.
+    pub(crate) fn in_slice(mut self, slice: Option<usize>) -> Self {
+        self.0.slice = slice;
+        self
+    }
+
     /// Names the line that holds byte `offset` of `text`.
     pub(crate) fn at_offset(self, text: &[u8], offset: usize) -> Self {
         self.at_line(1 + line_ends(&text[..offset.min(text.len())]))
@@ -125,7 +132,7 @@ impl Error {
 impl<T: Into<Cause>> From<T> for Error {
     #[cold]
     fn from(cause: T) -> Self {
-        Self(Box::new(Located { file: None, line: None, cause: cause.into() }))
+        Self(Box::new(Located { file: None, line: None, slice: None, cause: cause.into() }))
     }
 }
 
@@ -146,6 +153,9 @@ impl fmt::Display for Error {
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(line)) => write!(f, "line {line}: ")?,
             (None, None) => {}
+        }
+        if let Some(slice) = self.0.slice {
+            write!(f, "slice {slice}: ")?;
         }
         self.cause().fmt(f)
     }

@@ -27,6 +27,8 @@ pub enum Note {
     WeightUnused(Vec<String>),
     /// The weights come from this column, which is not called `weight`.
     WeightTaken(String),
+    /// The nodes are named by this attribute, since their IDs are only positions.
+    NamesTaken(String),
     /// This many rows above the table were skipped.
     TitleSkipped(usize),
     /// This column is an index or a time, and not a channel.
@@ -64,6 +66,9 @@ impl fmt::Display for Note {
             }
             Self::WeightTaken(name) => {
                 format!("took the weights from {}; --weight none counts each edge 1", excerpt(name))
+            }
+            Self::NamesTaken(name) => {
+                format!("named the nodes by {}; --node-name id keeps their IDs", excerpt(name))
             }
             Self::TitleSkipped(n) => format!("skipped {} above the table", count(n, "row")),
             Self::ColumnSkipped(name) => {

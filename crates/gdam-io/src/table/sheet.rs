@@ -1,5 +1,7 @@
 //! Finds a table in text: its separator, its width and where it starts.
 
+use std::borrow::Cow;
+
 use super::rows::line_length;
 use super::{Row, Rows, is_number, is_text};
 use crate::error::{excerpt, refuse};
@@ -86,23 +88,26 @@ impl<'a> Sheet<'a> {
         Self { all, head, width, usual }
     }
 
-    /// How well the separator explains the head: the rows of equal width, then the rows of them
-    /// that hold only numbers or end in a dictionary.
-    fn fit(&self) -> (usize, usize) {
-        let (width, _) = self.usual;
-        let stray = |cell: &str| cell.ends_with([',', ';', '|']);
-        let clean = |row: &&Row| {
-            let parted = row.cells.iter().rev().skip(1).take(3);
-            let stray = !row.rest.starts_with('"')
-                && parted.clone().count() > 0
-                && parted.into_iter().all(|cell| stray(cell));
-            width > 1 && row.width == width && !stray
+    /// How well the separator explains the head: the rows of equal width, then those of them
+    /// that cut no quotes in two, then those that hold only numbers or end in a dictionary.
+    fn fit(&self) -> (usize, usize, usize) {
+        let is_regular = |row: &&Row| {
+            // In `a, b, 1` the blanks only pad the commas.
+            let pads = |cell: &str| cell.ends_with([',', ';', '|']) && !row.rest.starts_with('"');
+            let is_padded = row.cells.len() > 1 && pads(row.cell(0));
+            row.width > 1 && row.width == self.usual.0 && !is_padded
         };
-        let plain = |row: &&Row| {
+        let is_whole = |row: &&Row| {
+            !row.cells
+                .iter()
+                .take(8)
+                .any(|cell| matches!(cell, Cow::Borrowed(text) if text.contains('"')))
+        };
+        let is_plain = |row: &&Row| {
             row.cell(2).starts_with('{') || row.cells.iter().take(8).all(|cell| is_number(cell))
         };
-        let rows = self.head.iter().filter(clean);
-        (rows.clone().count(), rows.filter(plain).count())
+        let rows = self.head.iter().filter(is_regular);
+        (rows.clone().count(), rows.clone().filter(is_whole).count(), rows.filter(is_plain).count())
     }
 
     /// Refuses `a b 1,5`, which is two cells by its comma and three by its blanks.

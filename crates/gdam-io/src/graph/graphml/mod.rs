@@ -1,0 +1,277 @@
+//! GraphML, in one pass over its tags.
+
+mod keys;
+
+use std::borrow::Cow;
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use self::keys::{Attribute, Key, Naming};
+use super::edges::{Edge, Names};
+use super::{GraphBuilder, NamedGraph};
+use crate::error::{excerpt, refuse};
+use crate::table::is_missing;
+use crate::{Error, Note, ReadOptions, Result};
+
+pub(super) fn is_xml(text: &str) -> bool {
+    let Some(tag) = text.trim_start().strip_prefix('<') else { return false };
+    let name = tag.split([' ', '\t', '\r', '\n', '>']).next().unwrap_or_default();
+    tag.starts_with(['?', '!'])
+        || ["graphml", "gexf", "html"].iter().any(|root| name.ends_with(root))
+}
+
+pub(super) fn read(
+    text: &str,
+    options: &ReadOptions,
+    builder: &mut GraphBuilder,
+) -> Result<NamedGraph> {
+    let mut document = Document {
+        xml: Reader::from_str(text),
+        options,
+        builder,
+        keys: Vec::new(),
+        chosen: None,
+        open: Vec::new(),
+        ids: Names::default(),
+        names: Vec::new(),
+        edges: Vec::new(),
+        unweighted: 0,
+    };
+    let mut start = 0;
+    loop {
+        match document.step() {
+            Ok(true) => start = document.xml.buffer_position() as usize,
+            Ok(false) => return document.finish(),
+            Err(error) => return Err(error.at_offset(text.as_bytes(), start)),
+        }
+    }
+}
+
+/// An element that has started and not ended.
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Root,
+    Key,
+    Graph,
+    Node(u32),
+}
+
+struct Document<'a> {
+    xml: Reader<&'a [u8]>,
+    options: &'a ReadOptions,
+    builder: &'a mut GraphBuilder,
+    keys: Vec<Key>,
+    /// The weights and the names, once the graph has started.
+    chosen: Option<(Attribute, Naming)>,
+    open: Vec<Open>,
+    ids: Names,
+    names: Vec<Option<String>>,
+    edges: Vec<Edge>,
+    unweighted: usize,
+}
+
+impl<'a> Document<'a> {
+    /// Handles one piece of the file; false at its end.
+    fn step(&mut self) -> Result<bool> {
+        match self.xml.read_event().map_err(malformed)? {
+            Event::Start(tag) => self.element(&tag, true)?,
+            Event::Empty(tag) => self.element(&tag, false)?,
+            Event::End(_) => drop(self.open.pop()),
+            Event::Eof if self.open.is_empty() => return Ok(false),
+            Event::Eof => return Err(truncated()),
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    fn element(&mut self, tag: &BytesStart, has_content: bool) -> Result<()> {
+        let open = match (self.open.last().copied(), tag.local_name().into_inner()) {
+            (None, "graphml") => Open::Root,
+            (None, other) => {
+                refuse!("the root element is {}, but GraphML's is graphml", excerpt(other))
+            }
+            (_, "edge") => return self.edge(tag, has_content),
+            (_, "node") => {
+                let [id] = attributes(tag, ["id"])?;
+                Open::Node(self.ids.id(&id.ok_or_else(|| Error::malformed("a node has no id"))?)?)
+            }
+            (Some(Open::Node(node)), "data") if has_content => {
+                return self.node_data(tag, node as usize);
+            }
+            (Some(Open::Root), "key") if self.chosen.is_some() => {
+                refuse!("a key must come before the graph")
+            }
+            (Some(Open::Root), "key") => {
+                self.keys.push(key(tag)?);
+                Open::Key
+            }
+            (Some(Open::Key), "default") if has_content => {
+                let default = self.content(None)?.into_owned();
+                self.keys
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|key| key.default = Some(default.clone()));
+                return Ok(());
+            }
+            (Some(Open::Root), "graph") if self.chosen.is_some() => {
+                refuse!("this is a second graph; save each in a file of its own")
+            }
+            (Some(Open::Root), "graph") => {
+                let weight = Attribute::weight(&self.keys, self.options, self.builder)?;
+                self.chosen = Some((weight, Naming::new(&self.keys, self.options)?));
+                Open::Graph
+            }
+            (_, "graph") => Open::Graph,
+            (_, "hyperedge") => refuse!("a hyperedge has no place in a graph of pairs"),
+            _ => return if has_content { self.skip(tag) } else { Ok(()) },
+        };
+        self.open.extend(has_content.then_some(open));
+        Ok(())
+    }
+
+    fn edge(&mut self, tag: &BytesStart, has_content: bool) -> Result<()> {
+        let [Some(source), Some(target), inline] = attributes(tag, ["source", "target", "weight"])?
+        else {
+            refuse!("an edge needs a source and a target");
+        };
+        let mut written = inline.filter(|_| self.options.weight.is_none());
+        while has_content {
+            match self.xml.read_event().map_err(malformed)? {
+                Event::Start(child) if self.is_weight(&child)? => {
+                    written = Some(self.content(None)?)
+                }
+                Event::Empty(child) if self.is_weight(&child)? => written = Some("".into()),
+                Event::Start(child) => self.skip(&child)?,
+                Event::End(_) => break,
+                Event::Eof => return Err(truncated()),
+                _ => {}
+            }
+        }
+        let default = self.chosen.as_ref().and_then(|(weight, _)| weight.default.as_deref());
+        let weight = match written.as_deref().or(default).map(str::trim) {
+            None => {
+                self.unweighted += 1;
+                1.0
+            }
+            Some(text) => match text.parse() {
+                Ok(weight) => weight,
+                Err(_) if is_missing(text) => refuse!("missing weight"),
+                Err(_) => refuse!("the weight is {}, which is not a number", excerpt(text)),
+            },
+        };
+        self.builder.add_edge(&mut self.ids, &mut self.edges, [&source, &target], weight)
+    }
+
+    fn is_weight(&self, tag: &BytesStart) -> Result<bool> {
+        self.chosen.as_ref().map_or(Ok(false), |(weight, _)| holds(tag, weight))
+    }
+
+    fn node_data(&mut self, tag: &BytesStart, node: usize) -> Result<()> {
+        match &self.chosen {
+            Some((_, naming)) if holds(tag, &naming.attribute)? => {
+                self.names.resize(self.names.len().max(node + 1), None);
+                self.names[node] = Some(self.content(Some("NodeLabel"))?.trim().to_owned());
+                Ok(())
+            }
+            _ => self.skip(tag),
+        }
+    }
+
+    /// The text of the element that has just started, and of its descendants called `inner`.
+    fn content(&mut self, inner: Option<&str>) -> Result<Cow<'a, str>> {
+        let mut content = Cow::Borrowed("");
+        let (mut depth, mut wanted) = (0_usize, 0);
+        loop {
+            let piece = match self.xml.read_event().map_err(malformed)? {
+                Event::Text(text) if depth == wanted => text.into_inner(),
+                Event::CData(text) if depth == wanted => text.into_inner(),
+                Event::GeneralRef(name) if depth == wanted => {
+                    quick_xml::escape::unescape(&format!("&{};", &*name))
+                        .map_err(malformed)?
+                        .into_owned()
+                        .into()
+                }
+                Event::Start(tag) => {
+                    depth += 1;
+                    if wanted == 0 && Some(tag.local_name().into_inner()) == inner {
+                        wanted = depth;
+                    }
+                    continue;
+                }
+                Event::End(_) if depth == 0 => return Ok(content),
+                Event::End(_) => {
+                    wanted = if depth == wanted { usize::MAX } else { wanted };
+                    depth -= 1;
+                    continue;
+                }
+                Event::Eof => return Err(truncated()),
+                _ => continue,
+            };
+            content += piece;
+        }
+    }
+
+    fn skip(&mut self, tag: &BytesStart) -> Result<()> {
+        self.xml.read_to_end(tag.name()).map(drop).map_err(malformed)
+    }
+
+    fn finish(self) -> Result<NamedGraph> {
+        let ids = self.ids.into_vec();
+        let Some((_, naming)) = self.chosen.filter(|_| !ids.is_empty()) else {
+            refuse!("there is no graph with a node in it");
+        };
+        if self.unweighted < self.edges.len() {
+            self.builder.note(Note::DefaultWeights(self.unweighted));
+        }
+        let nodes = naming.names(ids, self.names, self.builder)?;
+        self.builder.graph(nodes, self.edges)
+    }
+}
+
+fn key(tag: &BytesStart) -> Result<Key> {
+    let [id, name, domain, kind, yed] =
+        attributes(tag, ["id", "attr.name", "for", "attr.type", "yfiles.type"])?;
+    let id = id.unwrap_or_default().into_owned();
+    // yEd keeps a node's label among its graphics.
+    let label = yed.filter(|kind| kind == "nodegraphics").map(|_| "label".into());
+    Ok(Key {
+        name: name.or(label).map_or_else(|| id.clone(), Cow::into_owned),
+        id,
+        domain: domain.unwrap_or("all".into()).into_owned(),
+        is_numeric: matches!(
+            kind.as_deref(),
+            Some("int" | "integer" | "long" | "float" | "double")
+        ),
+        default: None,
+    })
+}
+
+/// Whether `tag` holds a value of `attribute`.
+fn holds(tag: &BytesStart, attribute: &Attribute) -> Result<bool> {
+    let [key] = attributes(tag, ["key"])?;
+    Ok(key.is_some_and(|key| attribute.ids.iter().any(|id| *id == key)))
+}
+
+fn attributes<'t, const N: usize>(
+    tag: &'t BytesStart,
+    names: [&str; N],
+) -> Result<[Option<Cow<'t, str>>; N]> {
+    let mut values = [const { None }; N];
+    for attribute in tag.attributes().with_checks(false) {
+        let attribute = attribute.map_err(malformed)?;
+        if let Some(position) = names.iter().position(|name| *name == attribute.key.0) {
+            values[position] =
+                Some(attribute.normalized_value(XmlVersion::Implicit1_0).map_err(malformed)?);
+        }
+    }
+    Ok(values)
+}
+
+fn malformed(error: impl std::fmt::Display) -> Error {
+    Error::malformed(format!("the XML is truncated or malformed: {error}"))
+}
+
+fn truncated() -> Error {
+    Error::malformed("truncated: the file ends before </graphml>")
+}

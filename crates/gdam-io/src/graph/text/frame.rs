@@ -1,0 +1,162 @@
+//! Tells a matrix from an edge list, and finds its labels.
+
+use foldhash::HashSet;
+
+use super::header;
+use crate::format::names_edge_list;
+use crate::graph::Reading;
+use crate::table::{Row, Sheet, counts_up, is_number, is_text, rough_value};
+use crate::{Error, Layout, Note, Result};
+
+/// What surrounds the numbers of a matrix.
+pub(super) struct Frame {
+    /// The position of the first row of numbers in the sheet's head.
+    pub start: usize,
+    pub column_labels: Option<Vec<String>>,
+    pub has_row_labels: bool,
+}
+
+impl Frame {
+    /// The frame of the matrix; `None` if the table is an edge list.
+    pub fn detect(sheet: &Sheet, name: &str, reading: &mut Reading) -> Result<Option<Self>> {
+        let options = reading.options;
+        if options.layout == Some(Layout::Edges) {
+            return Ok(None);
+        }
+        let names_ends = header::find_named(sheet, options).is_some();
+        if options.header != Some(false)
+            && let Some(frame) =
+                (0..sheet.head.len()).find_map(|index| Self::labelled(sheet, index))
+        {
+            return Ok(Some(frame));
+        }
+        let frame = Self::by_shape(sheet, options.header);
+        if options.layout == Some(Layout::Matrix) {
+            return Ok(Some(frame));
+        }
+        let picks_columns =
+            options.source.is_some() || options.target.is_some() || options.by.is_some();
+        let body = &sheet.head[frame.start..];
+        if names_ends
+            || (picks_columns && !options.remembered)
+            || !reading.filters.is_empty()
+            || !is_numeric(body)
+        {
+            return Ok(None);
+        }
+        let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let n = frame
+            .column_labels
+            .as_ref()
+            .map_or(width.saturating_sub(frame.has_row_labels.into()), Vec::len);
+        Ok(match n {
+            // With so many columns of numbers, an error about the shape is the clearest.
+            5.. if body.len() <= n + 2 => Some(frame),
+            _ if body.len() != n => None,
+            4 => Some(frame),
+            3 if frame.has_row_labels && frame.column_labels.is_none() => Some(frame),
+            2 if frame.has_row_labels && frame.column_labels.is_none() => None,
+            2 | 3 if !names_edge_list(name) && frame.is_small_matrix(body, reading)? => Some(frame),
+            _ => None,
+        })
+    }
+
+    /// The frame if `head[index]` labels columns with the names that also label the rows.
+    fn labelled(sheet: &Sheet, index: usize) -> Option<Self> {
+        let (row, body) = (&sheet.head[index], &sheet.head[index + 1..]);
+        let (corner, first) = (row.cell(0), body.first()?);
+        let lacks_corner =
+            !corner.is_empty() && body.iter().all(|next| next.cells.len() == row.cells.len() + 1);
+        if !lacks_corner && (is_number(corner) || first.cells.len() > row.cells.len() + 1) {
+            return None;
+        }
+        let labels = &row.cells[usize::from(!lacks_corner)..];
+        let is_plausible = corner.is_empty() || (labels.len() > 1 && body.len() > 1);
+        if !is_plausible || !labels.iter().any(|label| label.trim() == first.cell(0).trim()) {
+            return None;
+        }
+        let known: HashSet<_> = labels.iter().map(|label| label.trim()).collect();
+        let matched: HashSet<_> = body
+            .iter()
+            .map(|next| next.cell(0).trim())
+            .filter(|label| known.contains(label))
+            .collect();
+        let labels = labels.iter().map(ToString::to_string).collect();
+        // A stray row, such as one of totals, is for the reader to name.
+        let fits = matched.len() == body.len()
+            || (matched.len() > 1 && matched.len() + 1 == body.len() && !is_number(corner));
+        (fits && is_numeric(body)).then_some(Self {
+            start: index + 1,
+            column_labels: Some(labels),
+            has_row_labels: true,
+        })
+    }
+
+    /// The frame that the table would have as a matrix whose two sets of labels are not the same.
+    fn by_shape(sheet: &Sheet, stated: Option<bool>) -> Self {
+        let head = &sheet.head;
+        let is_title = |row: &Row| {
+            is_text(row.cell(0)) && row.cells.len() < sheet.width.saturating_sub(1).max(2)
+        };
+        let first = head.iter().position(|row| !is_title(row)).unwrap_or(0);
+        let row = &head[first];
+        let corner =
+            row.cell(0).is_empty() && row.cells.iter().skip(1).all(|cell| !cell.is_empty());
+        // pandas heads unnamed columns with their numbers.
+        let numbered = || {
+            counts_up(row.cells.iter())
+                && sheet.rows_from(first + 1).preview().take(row.cells.len() + 1).count()
+                    == row.cells.len()
+        };
+        let words = || row.cells.len() > 1 && row.cells[1..].iter().all(|cell| is_text(cell));
+        let has_header = stated.unwrap_or_else(|| {
+            words()
+                || (corner && counts_up(row.cells[1..].iter()))
+                || (row.cells.len() > 2 && numbered())
+        });
+        let start = first + usize::from(has_header);
+        let mut labels = has_header.then(|| sheet.header(first));
+        let named_rows = head[start..].iter().filter(|row| is_text(row.cell(0))).count();
+        let has_corner = labels.as_ref().is_some_and(|labels| crate::table::is_index(&labels[0]));
+        let has_row_labels = has_corner || 2 * named_rows > head.len() - start;
+        if let Some(labels) = &mut labels
+            && has_row_labels
+            && labels.len() >= sheet.width
+        {
+            labels.remove(0);
+        }
+        Self { start, column_labels: labels, has_row_labels }
+    }
+
+    /// Judges 2 × 2 or 3 × 3 numbers, which can also be two or three edges.
+    fn is_small_matrix(&self, body: &[Row], reading: &mut Reading) -> Result<bool> {
+        let n = body.len();
+        let at = |u: usize, v: usize| {
+            rough_value(body[u].cell(v + usize::from(self.has_row_labels))).unwrap_or(0.0)
+        };
+        let pairs = || (0..n).flat_map(|u| (u + 1..n).map(move |v| (u, v)));
+        let could_be_edges = (0..n).all(|u| at(u, 0).fract() == 0.0 && at(u, 1).fract() == 0.0);
+        let could_be_matrix = reading.options.symmetrize.is_some()
+            || pairs().all(|(u, v)| at(u, v) == at(v, u))
+            || pairs().all(|(u, v)| at(u, v) == 0.0)
+            || pairs().all(|(u, v)| at(v, u) == 0.0)
+            || (0..n).all(|u| at(u, u) == 0.0)
+            || (0..n).any(|u| at(u, 0) == at(u, 1));
+        if could_be_edges && could_be_matrix {
+            let doubt = format!("these {n} × {n} numbers may be a matrix or {n} edges");
+            return Err(Error::ambiguous(doubt, "--format matrix or --format edges"));
+        }
+        reading.builder.note(Note::LayoutTaken(if could_be_edges {
+            Layout::Edges
+        } else {
+            Layout::Matrix
+        }));
+        Ok(!could_be_edges)
+    }
+}
+
+/// Whether the rows hold numbers after their first cell, but for a stray one.
+fn is_numeric(body: &[Row]) -> bool {
+    let has_text = |row: &&Row| row.cells.iter().skip(1).take(16).any(|cell| is_text(cell));
+    !body.is_empty() && 2 * body.iter().filter(has_text).count() < body.len()
+}
