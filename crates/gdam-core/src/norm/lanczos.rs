@@ -133,7 +133,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
                 }
             }
         }
-        let error = ends.dominant.residual.max(ends.other.residual.min(ends.dominant.value));
+        let error = ends.open_residual(tridiagonal, max_steps);
         Some(Norm { value: outermost(tridiagonal) / scale, error: error / scale })
     }
 }
@@ -259,12 +259,25 @@ impl Ends {
             self.next_check = step + (step / 2).min(if known { needed as usize + 1 } else { step });
             return false;
         }
-        if evidence.is_some_and(|evidence| evidence > self.enough_evidence) {
+        if self.rules_out(evidence) {
             return true;
         }
         self.other.update(tridiagonal, step, tolerance);
         self.next_check = step + step / 8;
         self.other.residual <= tolerance
+    }
+
+    /// The largest residual among the ends that could hold the norm.
+    fn open_residual(&mut self, tridiagonal: &Tridiagonal, step: usize) -> f64 {
+        if self.rules_out(self.evidence_against_other(tridiagonal)) {
+            return self.dominant.residual;
+        }
+        self.other.update(tridiagonal, step, self.tolerance());
+        self.dominant.residual.max(self.other.residual)
+    }
+
+    fn rules_out(&self, evidence: Option<f64>) -> bool {
+        evidence.is_some_and(|evidence| evidence > self.enough_evidence)
     }
 
     fn tolerance(&self) -> f64 {
