@@ -43,6 +43,7 @@ mod laplacian;
 mod memory;
 mod norm;
 mod search;
+mod simd;
 #[cfg(test)]
 mod testing;
 

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{Laplacian, MAX_NODES, pair_key};
+use crate::simd::vectorised;
 use crate::{Error, Result};
 
 /// Leaves room for degrees, differences and matrix products to stay finite.
@@ -80,7 +81,7 @@ impl Laplacian {
         let ascends = |(&a, &b): (&[u32; 2], &[u32; 2])| pair_key(a) < pair_key(b);
         let positive = |&weight: &f64| (weight > 0.0) & (weight <= f64::MAX);
         let following = pairs.get(1..).unwrap_or_default();
-        let valid = pulp::Arch::new().dispatch(
+        let valid = vectorised(
             #[inline(always)]
             || {
                 pairs.iter().fold(true, |all, pair| all & in_range(pair))

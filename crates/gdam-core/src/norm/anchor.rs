@@ -26,39 +26,36 @@ impl<'a> Anchor<'a> {
         match solver {
             Solver::Dense => self.dense_distance(other),
             Solver::Fast => {
-                let norm = self.distance_within(other, f64::INFINITY)?;
+                let norm = self.distance_within(other, f64::INFINITY, None)?;
                 Ok(norm.expect("nothing is above an infinite cutoff"))
             }
         }
     }
 
     /// The distance, or `None` if it turns out to be above `cutoff` before it has converged.
-    pub fn distance_within(&mut self, other: Scaled, cutoff: f64) -> Result<Option<Norm>> {
+    ///
+    /// `suspect` is a node near which the graphs differ much. It changes no value.
+    pub fn distance_within(
+        &mut self,
+        other: Scaled,
+        cutoff: f64,
+        suspect: Option<usize>,
+    ) -> Result<Option<Norm>> {
         let (norm, order) = if self.packs_with(other) {
             let packed = self.packed.get_or_insert_with(|| Packed::from_graph(self.graph));
-            let norm = packed.minus(other, |difference| self.lanczos.norm(difference, cutoff));
+            let norm =
+                packed.minus(other, |difference| self.lanczos.norm(difference, cutoff, suspect));
             (norm, other.graph.node_count())
         } else {
             let difference = Difference::new(self.graph, other);
             let rows = Rows::new(difference.order, difference.signed_edges());
-            (self.lanczos.norm(&rows, cutoff), difference.order)
+            let suspect = suspect.map(|node| difference.place_near(node));
+            (self.lanczos.norm(&rows, cutoff, suspect), difference.order)
         };
         if norm.is_some_and(|norm| norm.error > 0.0) && order <= DENSE_FALLBACK_ORDER {
             return self.dense_distance(other).map(Some);
         }
         Ok(norm)
-    }
-
-    /// A lower bound on the distance, up to rounding, from `steps` Lanczos steps out of `node`.
-    pub fn lower_bound(&mut self, other: Scaled, node: usize, steps: usize) -> f64 {
-        if self.packs_with(other) {
-            let packed = self.packed.get_or_insert_with(|| Packed::from_graph(self.graph));
-            packed.minus(other, |difference| self.lanczos.lower_bound(difference, node, steps))
-        } else {
-            let difference = Difference::new(self.graph, other);
-            let rows = Rows::new(difference.order, difference.signed_edges());
-            self.lanczos.lower_bound(&rows, difference.place_near(node), steps)
-        }
     }
 
     fn dense_distance(&self, other: Scaled) -> Result<Norm> {

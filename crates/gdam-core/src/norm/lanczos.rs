@@ -11,8 +11,8 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
 
-use super::Norm;
 use super::tridiagonal::Tridiagonal;
+use super::{BOUND_SAFETY, Norm};
 use crate::eigen::{largest_magnitude, normalising_power_of_two};
 
 /// Vectors are padded with zeros to a multiple of the widest SIMD register.
@@ -24,6 +24,7 @@ const CONVERGED_RESIDUAL: f64 = 1e-12;
 const MARGIN: f64 = 1e-10;
 /// ...once an eigenvector there would need a start component 1e-6 times the usual one.
 const EVIDENCE_PER_NODE: f64 = 1e12;
+const PROBE_STEPS: usize = 6;
 const FIRST_CHECK: usize = 16;
 const MAX_STEPS: usize = 20_000;
 
@@ -32,7 +33,7 @@ pub(super) fn padded(order: usize) -> usize {
 }
 
 /// A symmetric matrix that can multiply a vector.
-pub(super) trait Operator {
+pub(crate) trait Operator {
     fn order(&self) -> usize;
 
     /// Sets `y` to the product with `x`. All three slices have the [`padded`] length.
@@ -40,7 +41,7 @@ pub(super) trait Operator {
 }
 
 /// The buffers of an iteration, which later ones reuse.
-pub(super) struct Lanczos {
+pub(crate) struct Lanczos {
     vectors: AVec<f64>,
     tridiagonal: Tridiagonal,
 }
@@ -51,29 +52,34 @@ impl Default for Lanczos {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Goal {
-    Norm { cutoff: f64 },
-    LowerBound { node: usize, steps: usize },
-}
-
 impl Lanczos {
     /// The operator norm, or `None` as soon as it is known to be above `cutoff`.
-    pub fn norm(&mut self, operator: &impl Operator, cutoff: f64) -> Option<Norm> {
-        Arch::new().dispatch(Run { buffers: self, operator, goal: Goal::Norm { cutoff } })
+    /// A `suspect` coordinate is tried with [`exceeds`](Self::exceeds) first.
+    pub fn norm(
+        &mut self,
+        operator: &impl Operator,
+        cutoff: f64,
+        suspect: Option<usize>,
+    ) -> Option<Norm> {
+        if suspect.is_some_and(|coordinate| self.exceeds(operator, coordinate, cutoff)) {
+            return None;
+        }
+        Arch::new().dispatch(Run { buffers: self, operator, cutoff, probe_from: None })
     }
 
-    /// The largest Ritz value after a few steps from `node`: up to rounding, a lower bound.
-    pub fn lower_bound(&mut self, operator: &impl Operator, node: usize, steps: usize) -> f64 {
-        let run = Run { buffers: self, operator, goal: Goal::LowerBound { node, steps } };
-        Arch::new().dispatch(run).map_or(0.0, |norm| norm.value)
+    /// Whether a few steps from one coordinate show the norm to be above `cutoff`. They can miss
+    /// the extreme altogether, so the norm itself never comes from them.
+    pub fn exceeds(&mut self, operator: &impl Operator, coordinate: usize, cutoff: f64) -> bool {
+        let run = Run { buffers: self, operator, cutoff, probe_from: Some(coordinate) };
+        cutoff.is_finite() && Arch::new().dispatch(run).is_none()
     }
 }
 
 struct Run<'a, O> {
     buffers: &'a mut Lanczos,
     operator: &'a O,
-    goal: Goal,
+    cutoff: f64,
+    probe_from: Option<usize>,
 }
 
 impl<O: Operator> WithSimd for Run<'_, O> {
@@ -81,7 +87,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Option<Norm> {
-        let Self { buffers: Lanczos { vectors, tridiagonal }, operator, goal } = self;
+        let Self { buffers: Lanczos { vectors, tridiagonal }, operator, cutoff, probe_from } = self;
         let order = operator.order();
         let width = padded(order);
         vectors.clear();
@@ -89,21 +95,22 @@ impl<O: Operator> WithSimd for Run<'_, O> {
         let (mut current, rest) = vectors.split_at_mut(width);
         let (mut previous, rest) = rest.split_at_mut(width);
         let (product, scratch) = rest.split_at_mut(width);
-        let max_steps = match goal {
+        let max_steps = match probe_from {
             _ if order == 0 => return Some(Norm::exact(0.0)),
-            Goal::Norm { .. } => {
+            None => {
                 fill_with_unit_gaussian(&mut current[..order]);
                 (4 * order + 2 * FIRST_CHECK).min(MAX_STEPS)
             }
-            Goal::LowerBound { node, steps } => {
+            Some(node) => {
                 current[node] = 1.0;
-                steps
+                PROBE_STEPS
             }
         };
 
         tridiagonal.clear();
         let mut ends = Ends::new(order);
         let (mut scale, mut beta, mut magnitude) = (1.0, 0.0, 0.0_f64);
+        let mut pivots = [f64::INFINITY; 2];
         for step in 1..=max_steps {
             operator.multiply(simd, current, product, scratch);
             if step == 1 {
@@ -113,25 +120,28 @@ impl<O: Operator> WithSimd for Run<'_, O> {
                 }
                 scale = normalising_power_of_two(largest);
             }
-            let alpha;
-            (alpha, beta) = advance(simd, scale, product, current, beta, previous);
+            let (alpha, next_beta) = advance(simd, scale, product, current, beta, previous);
             std::mem::swap(&mut current, &mut previous);
+            // The pivots of limit ∓ T stay positive until a Ritz value passes the limit.
+            let limit = cutoff * scale / BOUND_SAFETY;
+            let pivot = |alpha: f64, previous: f64| limit - alpha - beta * beta / previous;
+            pivots = [pivot(alpha, pivots[0]), pivot(-alpha, pivots[1])];
+            if pivots[0].min(pivots[1]) < 0.0 {
+                return None;
+            }
+            beta = next_beta;
             tridiagonal.push(alpha, beta);
             magnitude = magnitude.max(alpha.abs()).max(beta);
             if beta <= BREAKDOWN * magnitude {
                 // The Krylov space has ended, so the Ritz values are eigenvalues.
                 return Some(Norm::exact(outermost(tridiagonal) / scale));
             }
-            if let Goal::Norm { cutoff } = goal
-                && (step == ends.next_check || step == max_steps)
-            {
-                if ends.settled(tridiagonal, step) {
-                    return Some(Norm::exact(ends.dominant.value / scale));
-                }
-                if ends.dominant.value * (1.0 - MARGIN) / scale > cutoff {
-                    return None;
-                }
+            if step == ends.next_check && ends.settled(tridiagonal, step) {
+                return Some(Norm::exact(ends.dominant.value / scale));
             }
+        }
+        if probe_from.is_some() {
+            return Some(Norm { value: 0.0, error: f64::INFINITY });
         }
         let error = ends.open_residual(tridiagonal, max_steps);
         Some(Norm { value: outermost(tridiagonal) / scale, error: error / scale })
@@ -269,6 +279,9 @@ impl Ends {
 
     /// The largest residual among the ends that could hold the norm.
     fn open_residual(&mut self, tridiagonal: &Tridiagonal, step: usize) -> f64 {
+        if self.settled(tridiagonal, step) {
+            return 0.0;
+        }
         if self.rules_out(self.evidence_against_other(tridiagonal)) {
             return self.dominant.residual;
         }

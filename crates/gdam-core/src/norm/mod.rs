@@ -15,7 +15,7 @@ use rayon::prelude::*;
 pub(crate) use self::anchor::Anchor;
 use self::difference::Difference;
 pub(crate) use self::difference::Scaled;
-use self::lanczos::Lanczos;
+pub(crate) use self::lanczos::{Lanczos, Operator};
 use self::packed::Packed;
 pub(crate) use self::rows::Rows;
 use crate::eigen::{check_symmetric, decompose, dense_norm};
@@ -23,6 +23,9 @@ use crate::{Error, Laplacian, Result};
 
 /// Above this many nodes the dense solver takes seconds, so it runs only when it is asked for.
 const DENSE_BY_DEFAULT: usize = 2_000;
+
+/// Takes the rounding out of a computed lower bound, with room to spare.
+pub(crate) const BOUND_SAFETY: f64 = 1.0 - 1e-7;
 
 /// How operator norms are computed. The two agree to 1e-9, relative.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -124,7 +127,7 @@ pub fn operator_norm(order: usize, matrix: &[f64], solver: Solver) -> Result<f64
     check_symmetric(order, matrix)?;
     if solver == Solver::Fast {
         let packed = Packed::from_matrix(order, matrix);
-        let norm = Lanczos::default().norm(&packed, f64::INFINITY);
+        let norm = Lanczos::default().norm(&packed, f64::INFINITY, None);
         if let Some(Ok(value)) = norm.map(Norm::converged) {
             return Ok(value);
         }

@@ -1,9 +1,8 @@
 //! The second bound: no column of a difference is longer than its norm.
 
-use pulp::Arch;
-
 use crate::eigen::normalising_power_of_two;
 use crate::norm::{Rows, Scaled};
+use crate::simd::{mask, ones, vectorised};
 
 /// Measures columns of the differences between one state and many memories.
 pub(super) struct Columns {
@@ -58,7 +57,7 @@ impl Columns {
 fn for_each_edge_at(memory: Scaled, node: u32, mut each: impl FnMut(u32, f64)) {
     const CHUNK: usize = 32;
     let (pairs, weights) = (memory.graph.pairs(), memory.graph.weights());
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             for (start, chunk) in (0..).step_by(CHUNK).zip(pairs.chunks(CHUNK)) {
@@ -66,22 +65,10 @@ fn for_each_edge_at(memory: Scaled, node: u32, mut each: impl FnMut(u32, f64)) {
                     break;
                 }
                 let ends = chunk.as_flattened();
-                let mut hits = match <&[u32; 2 * CHUNK]>::try_from(ends) {
-                    Ok(whole) => positions_of(node, whole),
-                    Err(_) => positions_of(node, ends),
-                };
-                while hits != 0 {
-                    let end = hits.trailing_zeros() as usize;
+                for end in ones(mask(ends, |end| end == node)) {
                     each(ends[end ^ 1], memory.scale * weights[start + end / 2]);
-                    hits &= hits - 1;
                 }
             }
         },
     );
-}
-
-/// A bit for each of at most 64 `ends` that is `node`.
-#[inline(always)]
-fn positions_of(node: u32, ends: &[u32]) -> u64 {
-    ends.iter().enumerate().fold(0, |bits, (place, &end)| bits | u64::from(end == node) << place)
 }

@@ -6,9 +6,13 @@ use rayon::prelude::*;
 
 use crate::eigen::normalising_power_of_two;
 use crate::norm::Scaled;
+use crate::simd::vectorised;
 
 /// Rows are padded with zeros to a multiple of the widest SIMD register.
 const BLOCK: usize = 16;
+
+/// Leaves a gap most of its digits when its column is packed beside it.
+const MAX_COLUMNS: usize = 1 << 18;
 
 /// Covers the rounding of two degrees and their difference to `f32`.
 const ROUNDING: f32 = 1.0 / (1 << 21) as f32;
@@ -83,13 +87,13 @@ impl DegreeTable {
 
     /// The node whose degree differs most between the state and a memory.
     pub fn widest_gap(&self, state: &DegreeRow, memory: usize) -> usize {
+        // With the column in its low bits, one integer maximum finds a gap and its place.
+        let mask = self.width.next_power_of_two() as u32 - 1;
         let gaps = state.degrees.iter().zip(self.row(memory)).map(|(a, b)| (a - b).abs());
-        // One integer maximum finds both the gap and its column.
-        let keys =
-            gaps.zip(0..).map(|(gap, column): (f32, u64)| u64::from(gap.to_bits()) << 32 | column);
-        let column = Arch::new().dispatch(
+        let key = |(column, gap): (usize, f32)| gap.to_bits() & !mask | column as u32;
+        let column = vectorised(
             #[inline(always)]
-            || keys.fold(0, u64::max) as u32,
+            || gaps.enumerate().map(key).fold(0, u32::max) & mask,
         );
         self.nodes[(column as usize).min(self.nodes.len() - 1)]
     }
@@ -103,7 +107,7 @@ impl DegreeTable {
 /// Every node, unless the table would outgrow the graphs: then those with the most edges.
 fn tracked_nodes(graphs: &[Scaled]) -> Vec<usize> {
     let edges: usize = graphs.iter().map(|scaled| scaled.graph.edge_count()).sum();
-    let affordable = (edges / graphs.len()).max(512);
+    let affordable = (edges / graphs.len()).clamp(512, MAX_COLUMNS);
     let mut nodes: Vec<usize> = (0..graphs[0].graph.node_count()).collect();
     if nodes.len() > affordable {
         let mut counts = vec![0_usize; nodes.len()];

@@ -1,8 +1,10 @@
 //! Finding the memories that matter to a state, and only those.
 
-mod best_first;
+mod bits;
+mod cascade;
 mod column;
 mod degrees;
+mod leaders;
 mod operator;
 #[cfg(test)]
 mod tests;

@@ -4,8 +4,10 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::best_first::{Leaders, Search};
+use super::bits::BitTable;
+use super::cascade::Search;
 use super::degrees::DegreeTable;
+use super::leaders::Leaders;
 use super::{Need, Neighbour};
 use crate::norm::{Anchor, Scaled};
 use crate::{Laplacian, Norm, Result, Solver};
@@ -17,6 +19,7 @@ const PARALLEL_EDGES: usize = 30_000;
 pub(crate) struct OperatorIndex {
     scales: Vec<f64>,
     degrees: DegreeTable,
+    bits: Option<BitTable>,
     edges: usize,
 }
 
@@ -24,8 +27,9 @@ impl OperatorIndex {
     /// Distances will be to `scales[i] * graphs[i]`. There must be at least one graph.
     pub fn new(graphs: &[Laplacian], scales: Vec<f64>) -> Self {
         let scaled = graphs.iter().zip(&scales).map(|(graph, &scale)| Scaled { graph, scale });
-        let degrees = DegreeTable::new(&scaled.collect::<Vec<_>>());
-        Self { scales, degrees, edges: graphs.iter().map(Laplacian::edge_count).sum() }
+        let scaled: Vec<_> = scaled.collect();
+        let (degrees, bits) = (DegreeTable::new(&scaled), BitTable::of_memories(&scaled));
+        Self { scales, degrees, bits, edges: graphs.iter().map(Laplacian::edge_count).sum() }
     }
 
     pub fn memory<'a>(&self, graphs: &'a [Laplacian], index: usize) -> Scaled<'a> {
@@ -66,10 +70,10 @@ impl OperatorIndex {
     ) -> Result<Vec<(usize, Norm)>> {
         let known = itself.map(|index| Neighbour { index, distance: 0.0 });
         let search = Search {
-            table: &self.degrees,
             memory: |index| self.memory(graphs, index),
             state,
-            degrees: self.degrees.row_of(state),
+            degrees: (&self.degrees, self.degrees.row_of(state)),
+            bits: self.bits.as_ref().and_then(|bits| Some((bits, BitTable::new(&[state])?))),
             need,
             leaders: Mutex::new(Leaders::new(&need, known)),
         };

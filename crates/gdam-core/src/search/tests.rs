@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
-use super::best_first::{PROBE_STEPS, SAFETY};
+use super::bits::BitTable;
 use super::column::Columns;
 use super::degrees::DegreeTable;
 use super::*;
-use crate::norm::{Anchor, Scaled};
+use crate::norm::{Anchor, BOUND_SAFETY, Lanczos, Scaled};
 use crate::testing::{Draw, assert_close, cases, graph};
 use crate::{Laplacian, Solver};
 
@@ -13,14 +13,21 @@ fn assert_bounds_hold(graphs: &[Laplacian], query: &Laplacian) {
     let table = DegreeTable::new(&scaled);
     let row = table.row_of(query.into());
     let (mut columns, mut anchor) = (Columns::new(query.into()), Anchor::new(query.into()));
+    let bits = BitTable::new(&scaled).zip(BitTable::new(&[query.into()]));
     table.scan(&row, 0..graphs.len(), |index, by_degree| {
-        let node = table.widest_gap(&row, index);
-        let by_column = SAFETY * columns.bound(scaled[index], node);
-        let by_probe = SAFETY * anchor.lower_bound(scaled[index], node, PROBE_STEPS);
         let norm = query.distance(&graphs[index]).unwrap();
-        for bound in [by_degree, by_column, by_probe] {
-            assert!(bound <= norm, "{by_degree:e}, {by_column:e} or {by_probe:e} exceeds {norm:e}");
+        let node = table.widest_gap(&row, index);
+        let by_column = BOUND_SAFETY * columns.bound(scaled[index], node);
+        let by_bits = bits.as_ref().map_or(0.0, |(memories, state)| {
+            let pair = memories.pair(state, index);
+            assert!(!pair.exceeds(&mut Lanczos::default(), node, norm));
+            BOUND_SAFETY * pair.column_bound(node).max(pair.plane_bound(node))
+        });
+        for bound in [by_degree, by_column, by_bits] {
+            assert!(bound <= norm, "{by_degree:e}, {by_column:e} or {by_bits:e} exceeds {norm:e}");
         }
+        let within = anchor.distance_within(scaled[index], norm, Some(node)).unwrap();
+        assert_close(within.expect("no Ritz value exceeds the norm").value, norm, 1e-9);
     });
 }
 
@@ -62,10 +69,23 @@ proptest! {
     }
 
     #[test]
+    fn no_bound_exceeds_the_norm_of_unweighted_graphs(seed: u64, nodes in 1..140_usize, ratio in 0.2..5.0) {
+        let mut draw = Draw::new(seed);
+        let graphs = [0.0, 0.05, 0.3, 1.0].map(|density| graph(nodes, draw.edges(nodes, density, 0.0)));
+        let query = draw.thinned(&graphs[2], 0.2).scaled(ratio).unwrap();
+        assert_bounds_hold(&graphs, &query);
+    }
+
+    #[test]
     fn any_number_of_threads_finds_what_a_scan_finds(
         seed: u64, nodes in 1..40_usize, top in 1..6_usize, labels in 2..20_usize, reach in 0.0..1.5,
     ) {
-        let (graphs, query) = Draw::new(seed).memories_and_query(nodes, 20);
+        let mut draw = Draw::new(seed);
+        let (mut graphs, mut query) = draw.memories_and_query(nodes, 20);
+        if seed % 3 == 0 {
+            graphs.fill_with(|| graph(nodes, draw.edges(nodes, 0.5, 0.0)));
+            query = draw.thinned(&graphs[0], 0.2);
+        }
         let labels: Vec<usize> = (0..20).map(|index| index % labels).collect();
         let distance = |index: usize| query.distance_with(&graphs[index], Solver::Fast).unwrap();
         let need = Need { top, reach: reach * distance(0), rival: Some(&labels) };

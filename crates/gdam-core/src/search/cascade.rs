@@ -1,0 +1,165 @@
+//! A cascade of lower bounds, each dearer and tighter than the last.
+//!
+//! A memory drops out at the first bound that puts it beyond the cutoff, and is measured only if
+//! none does. Taking the most promising memories first brings the cutoff down early.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::bits::BitTable;
+use super::column::Columns;
+use super::degrees::{DegreeRow, DegreeTable};
+use super::leaders::{Cutoffs, Leaders};
+use super::{Need, Neighbour};
+use crate::norm::{Anchor, BOUND_SAFETY, Lanczos, Scaled};
+use crate::{Norm, Result};
+
+/// The memories in the first round. Each later round takes `GROWTH` times as many.
+const FIRST_ROUND: usize = 8;
+const GROWTH: usize = 4;
+
+/// How many memories ahead of its use data is asked for.
+const LOOK_AHEAD: usize = 6;
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    bound: f64,
+    index: u32,
+    /// Where the memory's degree differs most from the state's, once that is known.
+    node: Option<u32>,
+}
+
+impl Candidate {
+    /// Floats that are not negative sort as their bits do.
+    fn key(&self) -> u64 {
+        self.bound.to_bits()
+    }
+}
+
+/// One search, shared by the threads that each take some of the memories.
+pub(super) struct Search<'a, M> {
+    pub memory: M,
+    pub state: Scaled<'a>,
+    /// The memories' degrees and the state's.
+    pub degrees: (&'a DegreeTable, DegreeRow),
+    /// Their adjacency bits, if all are unweighted.
+    pub bits: Option<(&'a BitTable, BitTable)>,
+    pub need: Need<'a>,
+    pub leaders: Mutex<Leaders>,
+}
+
+impl<'a, M: Fn(usize) -> Scaled<'a>> Search<'a, M> {
+    /// Returns the distances of all needed `memories`, and of some others.
+    pub fn run(&self, memories: impl Iterator<Item = usize>) -> Result<Vec<(usize, Norm)>> {
+        let mut waiting = Vec::with_capacity(memories.size_hint().1.unwrap_or(0));
+        let widest = self.cutoffs(None).widest();
+        self.degrees.0.scan(&self.degrees.1, memories, |index, bound| {
+            if bound <= widest {
+                waiting.push(Candidate { bound, index: index as u32, node: None });
+            }
+        });
+
+        let (mut anchor, mut columns, mut lanczos) =
+            (Anchor::new(self.state), None, Lanczos::default());
+        let mut measured = Vec::new();
+        let mut size = FIRST_ROUND;
+        while !waiting.is_empty() {
+            let mut round = take_lowest(&mut waiting, size);
+            size = size.saturating_mul(GROWTH);
+            self.tighten(&mut round, &mut columns);
+            round.sort_unstable_by_key(Candidate::key);
+            for Candidate { bound, index, node } in round {
+                let (index, mut suspect) = (index as usize, node.map(|node| node as usize));
+                let cutoff = self.cutoffs(None).of(index, &self.need);
+                if bound > cutoff {
+                    continue;
+                }
+                if let Some((memories, state)) = &self.bits
+                    && let Some(node) = suspect.take()
+                    && memories.pair(state, index).exceeds(&mut lanczos, node, cutoff)
+                {
+                    continue;
+                }
+                if let Some(norm) = anchor.distance_within((self.memory)(index), cutoff, suspect)? {
+                    measured.push((index, norm));
+                    self.cutoffs(Some(Neighbour { index, distance: norm.value }));
+                }
+            }
+            keep_within(&mut waiting, self.cutoffs(None).widest());
+        }
+        Ok(measured)
+    }
+
+    /// Gives a round its tighter bounds, and drops those that are then beyond the cutoff.
+    fn tighten(&self, round: &mut Vec<Candidate>, columns: &mut Option<Columns>) {
+        // At a high temperature, tighter bounds would only confirm that a memory is needed.
+        for candidate in round.iter_mut().filter(|c| 2.0 * c.bound >= self.need.reach) {
+            let node = self.degrees.0.widest_gap(&self.degrees.1, candidate.index as usize);
+            candidate.node = Some(node as u32);
+        }
+        if let Some((memories, state)) = &self.bits {
+            let column = |index, node| memories.pair(state, index).column_bound(node);
+            self.raise(round, |index, node| memories.prefetch_row(index, node), column);
+            let plane = |index, node| memories.pair(state, index).plane_bound(node);
+            self.raise(round, |index, _| memories.prefetch(index), plane);
+        } else {
+            let column = |index, node| {
+                columns
+                    .get_or_insert_with(|| Columns::new(self.state))
+                    .bound((self.memory)(index), node)
+            };
+            self.raise(round, |_, _| {}, column);
+        }
+    }
+
+    /// Applies one bound. Both functions take a memory and its node.
+    fn raise(
+        &self,
+        round: &mut Vec<Candidate>,
+        prefetch: impl Fn(usize, usize),
+        mut bound: impl FnMut(usize, usize) -> f64,
+    ) {
+        let cutoffs = self.cutoffs(None);
+        for position in 0..round.len() {
+            if let Some(&Candidate { index, node: Some(node), .. }) =
+                round.get(position + LOOK_AHEAD)
+            {
+                prefetch(index as usize, node as usize);
+            }
+            let candidate = &mut round[position];
+            let index = candidate.index as usize;
+            if let Some(node) =
+                candidate.node.filter(|_| candidate.bound <= cutoffs.of(index, &self.need))
+            {
+                candidate.bound = candidate.bound.max(BOUND_SAFETY * bound(index, node as usize));
+            }
+        }
+        keep_within(round, cutoffs.widest());
+    }
+
+    fn cutoffs(&self, news: Option<Neighbour>) -> Cutoffs {
+        let mut leaders = self.leaders.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(neighbour) = news {
+            leaders.admit(neighbour, &self.need);
+        }
+        leaders.cutoffs
+    }
+}
+
+fn take_lowest(candidates: &mut Vec<Candidate>, count: usize) -> Vec<Candidate> {
+    let rest = candidates.len().saturating_sub(count);
+    if rest > 0 {
+        candidates.select_nth_unstable_by_key(rest, |candidate| !candidate.key());
+    }
+    candidates.split_off(rest)
+}
+
+/// `retain`, without a branch that would be a coin toss.
+fn keep_within(candidates: &mut Vec<Candidate>, cutoff: f64) {
+    let mut kept = 0;
+    for position in 0..candidates.len() {
+        let candidate = candidates[position];
+        candidates[kept] = candidate;
+        kept += usize::from(candidate.bound <= cutoff);
+    }
+    candidates.truncate(kept);
+}
