@@ -36,8 +36,15 @@ pub(super) fn padded(order: usize) -> usize {
 pub(crate) trait Operator {
     fn order(&self) -> usize;
 
-    /// Sets `y` to the product with `x`. All three slices have the [`padded`] length.
-    fn multiply<S: Simd>(&self, simd: S, x: &[f64], y: &mut [f64], scratch: &mut [f64]);
+    /// Sets `y` to the product with `x`, at `step` of an iteration. The slices have the [`padded`] length.
+    fn multiply<S: Simd>(
+        &self,
+        simd: S,
+        x: &[f64],
+        y: &mut [f64],
+        scratch: &mut [f64],
+        step: usize,
+    );
 }
 
 /// The buffers of an iteration, which later ones reuse.
@@ -112,7 +119,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
         let (mut scale, mut beta, mut magnitude) = (1.0, 0.0, 0.0_f64);
         let mut pivots = [f64::INFINITY; 2];
         for step in 1..=max_steps {
-            operator.multiply(simd, current, product, scratch);
+            operator.multiply(simd, current, product, scratch, step);
             if step == 1 {
                 let largest = largest_magnitude(product);
                 if largest == 0.0 {

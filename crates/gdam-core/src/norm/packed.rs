@@ -11,71 +11,62 @@ use super::lanczos::{BLOCK, Operator, padded};
 
 pub(super) struct Packed {
     order: usize,
-    /// Minus the entries above the diagonal, which for a Laplacian are the edge weights. Rows are
-    /// padded with zeros to whole blocks at both ends.
-    upper: AVec<f64>,
-    /// Entry (u, v) is at `row_offsets[u] + v`.
-    row_offsets: Vec<usize>,
+    /// Minus the entries above the diagonal, which for a Laplacian are the edge weights.
+    upper: Triangle,
     diagonal: AVec<f64>,
     /// What the last subtraction overwrote.
     saved: Vec<f64>,
+    /// A vector of ones, and room for another.
     scratch: AVec<f64>,
 }
 
 impl Packed {
-    fn zeros(order: usize) -> Self {
+    fn new(order: usize, entries: impl Iterator<Item = (usize, usize, f64)>) -> Self {
         let width = padded(order);
-        let mut length = 0;
-        let mut place_row = |row: usize| {
-            let skipped = row / BLOCK * BLOCK;
-            length += width - skipped;
-            length - width
-        };
-        let row_offsets = (0..width).map(&mut place_row).collect();
-        let (upper, diagonal) = (avec![0.0; length], avec![0.0; width]);
+        let mut upper = Triangle::zeros(width);
+        {
+            let (values, at) = upper.entries();
+            entries.for_each(|(u, v, value)| values[at(u, v)] = value);
+        }
         Self {
             order,
             upper,
-            row_offsets,
-            diagonal,
+            diagonal: avec![0.0; width],
             saved: Vec::new(),
             scratch: avec![1.0; 2 * width],
         }
     }
 
     pub fn from_matrix(order: usize, matrix: &[f64]) -> Self {
-        let mut packed = Self::zeros(order);
-        for u in 0..order {
-            packed.diagonal[u] = matrix[u * order + u];
-            for v in u + 1..order {
-                packed.upper[packed.row_offsets[u] + v] = -matrix[u * order + v];
-            }
-        }
+        let row = |u: usize| (u + 1..order).map(move |v| (u, v, -matrix[u * order + v]));
+        let mut packed = Self::new(order, (0..order).flat_map(row));
+        (0..order).for_each(|u| packed.diagonal[u] = matrix[u * order + u]);
         packed
     }
 
     /// The weights of `graph`, ready for [`minus`](Self::minus).
     pub fn from_graph(graph: Scaled) -> Self {
-        let mut packed = Self::zeros(graph.graph.node_count());
-        let (upper, offsets) = (&mut *packed.upper, &*packed.row_offsets);
-        graph.edges().for_each(|(u, v, weight)| upper[offsets[u] + v] = weight);
-        packed
+        Self::new(graph.graph.node_count(), graph.edges())
     }
 
     /// Runs `work` on the Laplacian of these weights less those of `other`, then puts them back.
     pub fn minus<T>(&mut self, other: Scaled, work: impl FnOnce(&Self) -> T) -> T {
-        let (upper, offsets) = (&mut *self.upper, &*self.row_offsets);
-        self.saved.clear();
-        self.saved.extend(other.edges().map(|(u, v, weight)| {
-            let entry = &mut upper[offsets[u] + v];
-            std::mem::replace(entry, *entry - weight)
-        }));
+        {
+            let (values, at) = self.upper.entries();
+            self.saved.resize(other.graph.edge_count(), 0.0);
+            for ((u, v, weight), saved) in other.edges().zip(&mut self.saved) {
+                let entry = &mut values[at(u, v)];
+                (*saved, *entry) = (*entry, *entry - weight);
+            }
+        }
         Arch::new().dispatch(SumDegrees(self));
         let result = work(self);
-        let (upper, offsets) = (&mut *self.upper, &*self.row_offsets);
-        for ((u, v, _), &weight) in other.graph.edges().zip(&self.saved) {
-            upper[offsets[u] + v] = weight;
-        }
+        let (values, at) = self.upper.entries();
+        other
+            .graph
+            .edges()
+            .zip(&self.saved)
+            .for_each(|((u, v, _), &weight)| values[at(u, v)] = weight);
         result
     }
 }
@@ -89,7 +80,7 @@ impl WithSimd for SumDegrees<'_> {
     fn with_simd<S: Simd>(self, simd: S) {
         let Packed { upper, diagonal, scratch, .. } = self.0;
         let (ones, by_row) = scratch.split_at_mut(diagonal.len());
-        triangle_products(simd, upper, ones, diagonal, by_row);
+        upper.products(simd, ones, diagonal, by_row, true);
         diagonal.iter_mut().zip(by_row).for_each(|(degree, rest)| *degree += *rest);
     }
 }
@@ -100,8 +91,16 @@ impl Operator for Packed {
     }
 
     #[inline(always)]
-    fn multiply<S: Simd>(&self, simd: S, x: &[f64], y: &mut [f64], by_row: &mut [f64]) {
-        triangle_products(simd, &self.upper, x, y, by_row);
+    fn multiply<S: Simd>(
+        &self,
+        simd: S,
+        x: &[f64],
+        y: &mut [f64],
+        by_row: &mut [f64],
+        step: usize,
+    ) {
+        // Turning round at each step starts on the rows that are still in the cache.
+        self.upper.products(simd, x, y, by_row, step.is_multiple_of(2));
         let vectors = |values| S::as_simd_f64s(values).0;
         let inputs = vectors(&self.diagonal).iter().zip(vectors(x)).zip(vectors(by_row));
         for (y, ((&diagonal, &x), &by_row)) in S::as_mut_simd_f64s(y).0.iter_mut().zip(inputs) {
@@ -110,57 +109,66 @@ impl Operator for Packed {
     }
 }
 
-/// With U the stored triangle, sets `by_column` to Uᵀx and `by_row` to Ux.
-#[inline(always)]
-fn triangle_products<S: Simd>(
-    simd: S,
-    upper: &[f64],
-    x: &[f64],
-    by_column: &mut [f64],
-    by_row: &mut [f64],
-) {
-    // Each row in flight takes two registers.
-    if S::REGISTER_COUNT >= 32 {
-        products_by::<S, 8>(simd, upper, x, by_column, by_row);
-    } else {
-        products_by::<S, 4>(simd, upper, x, by_column, by_row);
-    }
+/// A strictly upper triangle U, in square tiles of `BLOCK` rows, each band of tiles in one piece.
+struct Triangle {
+    tiles: AVec<f64>,
+    /// Row u would start here if its band had tiles left of the diagonal.
+    row_offsets: Vec<usize>,
 }
 
-#[inline(always)]
-fn products_by<S: Simd, const ROWS: usize>(
-    simd: S,
-    upper: &[f64],
-    x: &[f64],
-    by_column: &mut [f64],
-    by_row: &mut [f64],
-) {
-    by_column.fill(0.0);
-    let zero = simd.splat_f64s(0.0);
-    let mut upper = S::as_simd_f64s(upper).0;
-    let groups = x.as_chunks::<ROWS>().0.iter().zip(by_row.as_chunks_mut::<ROWS>().0);
-    for (group, (own, row_sums)) in groups.enumerate() {
-        let skipped = group * ROWS / BLOCK * BLOCK;
-        let x = S::as_simd_f64s(&x[skipped..]).0;
-        let by_column = &mut S::as_mut_simd_f64s(&mut by_column[skipped..]).0[..x.len()];
-        let mut rows = [x; ROWS];
-        let mut factors = [zero; ROWS];
-        for row in 0..ROWS {
-            (rows[row], upper) = upper.split_at(x.len());
-            factors[row] = simd.splat_f64s(own[row]);
+impl Triangle {
+    fn zeros(width: usize) -> Self {
+        let (mut row_offsets, mut length) = (Vec::with_capacity(width), 0);
+        for skipped in (0..width).step_by(BLOCK) {
+            row_offsets.extend((0..BLOCK).map(|row| length + row * BLOCK - skipped * BLOCK));
+            length += (width - skipped) * BLOCK;
         }
-        let mut sums = [zero; ROWS];
-        for column in 0..x.len() {
-            let mut down = by_column[column];
-            for row in 0..ROWS {
-                let entries = rows[row][column];
-                sums[row] = simd.mul_add_e_f64s(entries, x[column], sums[row]);
-                down = simd.mul_add_e_f64s(entries, factors[row], down);
+        Self { tiles: avec![0.0; length], row_offsets }
+    }
+
+    /// Borrows the parts once, for a loop over many entries.
+    fn entries(&mut self) -> (&mut [f64], impl Fn(usize, usize) -> usize) {
+        let offsets = &*self.row_offsets;
+        (&mut self.tiles, |u, v| offsets[u] + v / BLOCK * BLOCK * BLOCK + v % BLOCK)
+    }
+
+    /// Sets `by_column` to Uᵀx and `by_row` to Ux.
+    #[inline(always)]
+    fn products<S: Simd>(
+        &self,
+        simd: S,
+        x: &[f64],
+        by_column: &mut [f64],
+        by_row: &mut [f64],
+        backwards: bool,
+    ) {
+        by_column.fill(0.0);
+        let (x, by_column) = (x.as_chunks::<BLOCK>().0, by_column.as_chunks_mut::<BLOCK>().0);
+        let (tiles, bands) = (self.tiles.as_chunks::<BLOCK>().0.as_chunks::<BLOCK>().0, x.len());
+        let zero = simd.splat_f64s(0.0);
+        for turn in 0..bands {
+            let band = if backwards { bands - 1 - turn } else { turn };
+            let tiles = &tiles[band * (2 * bands + 1 - band) / 2..];
+            let (mut sums, mut factors) = ([zero; BLOCK], [zero; BLOCK]);
+            for row in 0..BLOCK {
+                factors[row] = simd.splat_f64s(x[band][row]);
             }
-            by_column[column] = down;
-        }
-        for row in 0..ROWS {
-            row_sums[row] = simd.reduce_sum_f64s(sums[row]);
+            for ((tile, x), by_column) in tiles.iter().zip(&x[band..]).zip(&mut by_column[band..]) {
+                let lanes = S::as_simd_f64s(x).0.iter().zip(S::as_mut_simd_f64s(by_column).0);
+                for (part, (&x, by_column)) in lanes.enumerate() {
+                    // Two chains of additions overlap where one would wait.
+                    let mut down = [*by_column, zero];
+                    for row in 0..BLOCK {
+                        let entries = S::as_simd_f64s(&tile[row]).0[part];
+                        sums[row] = simd.mul_add_e_f64s(entries, x, sums[row]);
+                        down[row % 2] = simd.mul_add_e_f64s(entries, factors[row], down[row % 2]);
+                    }
+                    *by_column = simd.add_f64s(down[0], down[1]);
+                }
+            }
+            for (out, sum) in by_row[band * BLOCK..][..BLOCK].iter_mut().zip(sums) {
+                *out = simd.reduce_sum_f64s(sum);
+            }
         }
     }
 }

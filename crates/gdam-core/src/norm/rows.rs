@@ -65,7 +65,7 @@ impl Operator for Rows {
     }
 
     #[inline(always)]
-    fn multiply<S: Simd>(&self, _: S, x: &[f64], y: &mut [f64], _: &mut [f64]) {
+    fn multiply<S: Simd>(&self, _: S, x: &[f64], y: &mut [f64], _: &mut [f64], _: usize) {
         let (y, padding) = y.split_at_mut(self.order());
         padding.fill(0.0);
         if self.weights.len() < PARALLEL_ENTRIES {

@@ -142,7 +142,7 @@ impl Operator for Pair<'_> {
 
     /// Adds up rows, so that it can skip the zeros which fill the first vectors of a probe.
     #[inline(always)]
-    fn multiply<S: Simd>(&self, simd: S, x: &[f64], y: &mut [f64], _: &mut [f64]) {
+    fn multiply<S: Simd>(&self, simd: S, x: &[f64], y: &mut [f64], _: &mut [f64], _: usize) {
         let [a, b] = self.weights;
         y.fill(0.0);
         for (block, entries) in x.chunks(64).enumerate() {
