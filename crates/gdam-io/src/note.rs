@@ -31,7 +31,7 @@ pub enum Note {
     NamesTaken(String),
     /// This many rows above the table were skipped.
     TitleSkipped(usize),
-    /// This column is an index or a time, and not a channel.
+    /// This column holds an index, a time or text, and is not a channel.
     ColumnSkipped(String),
     /// A small square of numbers made sense in this layout only.
     LayoutTaken(Layout),
@@ -72,7 +72,7 @@ impl fmt::Display for Note {
             }
             Self::TitleSkipped(n) => format!("skipped {} above the table", count(n, "row")),
             Self::ColumnSkipped(name) => {
-                format!("skipped column {}, an index or a time", excerpt(name))
+                format!("skipped column {}, which holds an index, a time or text", excerpt(name))
             }
             Self::LayoutTaken(Layout::Edges) => {
                 "read a square of numbers as an edge list; --format matrix overrides that".into()

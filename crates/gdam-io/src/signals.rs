@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::array::{self, Array};
 use crate::error::{excerpt, refuse};
 use crate::table::{Numbers, Sheet, counts_up, is_index, is_number, is_text, same_name, unguarded};
-use crate::{Note, ReadOptions, Result, Source, named_nodes, numbered_nodes};
+use crate::{Note, ReadOptions, Result, Separator, Source, named_nodes, numbered_nodes};
 
 /// Headings of a column that says when a sample was taken.
 const TIMES: [&str; 10] =
@@ -36,8 +36,8 @@ impl Signals {
 
 /// Reads samples × channels from a text table or a two-dimensional `.npy`, in linear time.
 ///
-/// Of `options`, only `header`, `separator` and `decimal` apply. A first column that the header
-/// shows to be an index or a time is skipped. Fails on a value that is missing or not a finite
+/// Of `options`, only `header`, `separator` and `decimal` apply. Under a header, columns of text and a
+/// first column headed as an index or a time are skipped. Fails on a value that is missing or not a finite
 /// number, a row of the wrong length, or no samples.
 ///
 /// ```
@@ -86,25 +86,32 @@ fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
     let mut notes = Vec::new();
     Note::TitleSkipped(start - usize::from(header.is_some())).add_to(&mut notes);
     let width = header.as_ref().map_or(sheet.width, Vec::len);
-    let (channels, skip) = match header {
-        None => (numbered_nodes(width)?, 0),
+    let mut columns: Vec<_> = (0..width).collect();
+    let channels = match header {
+        None => numbered_nodes(width)?,
         Some(names) => {
-            let skip =
+            let leading =
                 names.iter().take(2).take_while(|name| is_index(name) || is_time(name)).count();
-            let skipped = names[..skip].iter().filter(|name| !name.is_empty());
-            notes.extend(skipped.cloned().map(Note::ColumnSkipped));
-            (named_nodes(names[skip..].iter().map(|name| unguarded(name)))?, skip)
+            let cells = |column| sheet.head[start..].iter().map(move |row| row.cell(column));
+            let is_words = |column| !cells(column).any(is_number) && cells(column).any(is_text);
+            let skipped =
+                columns.extract_if(.., |&mut column| column < leading || is_words(column));
+            let skipped =
+                skipped.map(|column| names[column].clone()).filter(|name| !name.is_empty());
+            notes.extend(skipped.map(Note::ColumnSkipped));
+            named_nodes(columns.iter().map(|&column| unguarded(&names[column])))?
         }
     };
     let body = sheet.rows_from(start);
-    let mut numbers = Numbers::new(options.decimal, &body, skip..width);
+    let mut numbers =
+        Numbers::new(options.decimal, &body, columns.first().map_or(0, |&first| first)..width);
     let mut values = Vec::new();
     body.for_each(|row| {
         if row.is_marked() && row.width != width {
             return Ok(());
         }
         row.check_width(width)?;
-        for (column, channel) in (skip..).zip(channels.iter()) {
+        for (&column, channel) in columns.iter().zip(channels.iter()) {
             let (cell, what) = (row.cell(column), || format!("channel {}", excerpt(channel)));
             let value = numbers.require(cell, what)?;
             if !value.is_finite() {
@@ -139,6 +146,7 @@ fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usi
     });
     let words = (0..first).rev().find(|&index| {
         sheet.header(index).len() == sheet.width
+            && head[index].cells.len() > usize::from(sheet.width > 1)
             && head[index].cells.iter().any(|cell| is_text(cell))
     });
     match (stated, words) {
@@ -151,7 +159,7 @@ fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usi
                     && !names[1..].contains(&String::new())
                     && named_nodes(names).is_ok()
             };
-            let spaced = sheet.separator() == crate::Separator::Space;
+            let spaced = sheet.separator() == Separator::Space;
             let named = (0..first).find(distinct).filter(|_| !spaced);
             (Some(sheet.header(named.unwrap_or(index))), first)
         }
@@ -161,7 +169,7 @@ fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usi
         // Words that do not span the table may be a header with a name missing.
         _ if first > 0
             && head[first - 1].cells.len() > 1
-            && sheet.separator() != crate::Separator::Space =>
+            && sheet.separator() != Separator::Space =>
         {
             (Some(sheet.header(first - 1)), first)
         }

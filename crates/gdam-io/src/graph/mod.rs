@@ -17,7 +17,7 @@ pub use self::builder::GraphBuilder;
 use crate::array::{self, Array};
 use crate::error::refuse;
 use crate::source::{Opened, Stream};
-use crate::{Filter, Note, ReadOptions, Result, Source};
+use crate::{Filter, Format, Note, ReadOptions, Result, Source};
 
 /// A graph whose node `i` is called `nodes[i]`.
 #[derive(Debug, Clone, PartialEq)]
@@ -107,20 +107,22 @@ impl Reading<'_> {
         let name = stream.name.clone();
         let text = stream.text()?;
         let options = self.options;
-        if matrix_market::has_banner(&text) {
+        if text.trim_start().is_empty() {
+            refuse!("the file is empty")
+        } else if matrix_market::has_banner(&text) {
             self.whole("a Matrix Market file", |builder| matrix_market::read(&text, builder))
         } else if graphml::is_xml(&text) {
             self.whole("GraphML", |builder| graphml::read(&text, options, builder))
         } else {
-            match crate::Format::from_path(&name) {
-                Some(crate::Format::MatrixMarket) => {
+            match Format::from_path(&name) {
+                Some(Format::MatrixMarket) => {
                     refuse!("the first line must start with %%MatrixMarket")
                 }
-                Some(crate::Format::GraphMl) => {
+                Some(Format::GraphMl) => {
                     refuse!("this is not GraphML: it does not start with an XML tag")
                 }
-                Some(crate::Format::Npy | crate::Format::Npz) => {
-                    refuse!("this is text or empty, not a NumPy file")
+                Some(Format::Npy | Format::Npz) => {
+                    refuse!("this is text, not a NumPy file")
                 }
                 _ => text::read(&text, &name, self),
             }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::is_missing;
+
 /// `text` as one cell of a CSV file, or of a table with any other separator.
 ///
 /// Text that a spreadsheet would run as a formula (it starts with `=`, `+`, `-`, `@`, a tab or a
@@ -18,9 +20,14 @@ use std::borrow::Cow;
 pub fn csv_cell(text: &str) -> Cow<'_, str> {
     let cell: Cow<str> = if needs_guard(text) { format!("'{text}").into() } else { text.into() };
     let special = |c: char| c.is_whitespace() || c.is_control() || ",;|\"\u{feff}".contains(c);
-    // Without quotes, 1.0 is read as the node 1.
-    let whole_float = text.contains('.') && text.parse::<f64>().is_ok_and(|x| x.fract() == 0.0);
-    if cell.contains(special) || cell.starts_with(['#', '%', '{', '`', '/']) || whole_float {
+    // Among numbered nodes and without quotes, 1.0 is node 1 and NA is an error.
+    let is_whole =
+        text.contains(['.', 'e', 'E']) && text.parse::<f64>().is_ok_and(|x| x.fract() == 0.0);
+    if cell.contains(special)
+        || cell.starts_with(['#', '%', '{', '[', '`', '/'])
+        || is_whole
+        || is_missing(&cell)
+    {
         format!("\"{}\"", cell.replace('"', "\"\"")).into()
     } else {
         cell

@@ -11,4 +11,4 @@ pub(crate) use self::cell::unguarded;
 pub use self::columns::{Record, read_columns};
 pub(crate) use self::number::{Numbers, is_missing, is_number, is_text, rough_value};
 pub(crate) use self::rows::{Row, Rows};
-pub(crate) use self::sheet::{Sheet, counts_up, find_column, is_index, same_name};
+pub(crate) use self::sheet::{Sheet, counts_up, find_column, folded, is_index, same_name};

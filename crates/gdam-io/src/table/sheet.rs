@@ -195,6 +195,11 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
     fold(a).eq(fold(b))
 }
 
+/// The form in which names are equal that [`same_name`] finds the same.
+pub(crate) fn folded(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
 /// The column called `name`: exactly, else in another letter case. Two such are an error.
 pub(crate) fn find_column(header: &[String], name: &str) -> Result<Option<usize>> {
     for matches in [|a: &str, b: &str| a == b, same_name] {

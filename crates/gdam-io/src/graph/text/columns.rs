@@ -230,7 +230,13 @@ impl Table<'_> {
                     "it is not clear which of the columns {} are the source and the target",
                     listing(names)
                 );
-                Error::ambiguous(doubt, format!("--source and --target{signals}"))
+                let numeric = (0..self.width).filter(|&column| self.is_numeric(column)).count();
+                let matrix = if numeric > 3 {
+                    " (a matrix has a label and then only numbers in each row)"
+                } else {
+                    ""
+                };
+                Error::ambiguous(doubt + matrix, format!("--source and --target{signals}"))
             }
             None => {
                 let doubt = format!(

@@ -7,7 +7,7 @@ use super::header::Header;
 use crate::error::{excerpt, refuse};
 use crate::graph::edges::{Edge, Names, similar_names};
 use crate::graph::{Part, Parts, Reading};
-use crate::table::{Numbers, Row, Sheet, is_text, same_name, unguarded};
+use crate::table::{Numbers, Row, Sheet, is_missing, is_text, same_name, unguarded};
 use crate::{Error, GraphBuilder, Note, Result};
 
 pub(super) fn read(sheet: &Sheet, reading: &mut Reading) -> Result<Parts> {
@@ -23,11 +23,14 @@ pub(super) fn read(sheet: &Sheet, reading: &mut Reading) -> Result<Parts> {
         .zip(&columns.filtered)
         .map(|(filter, &column)| (filter, column, numbers(column)))
         .collect();
-    let is_whole =
-        |row: &Row| columns.ends.iter().all(|&end| whole_number(row.cell(end)).is_some());
+    let ends =
+        sheet.head[header.start..].iter().flat_map(|row| columns.ends.map(|end| row.cell(end)));
+    let mut present = ends.filter(|cell| !is_missing(cell)).peekable();
+    let has_numbered_nodes =
+        present.peek().is_some() && present.all(|cell| whole_number(cell).is_some());
     let mut table = Table {
         weights: numbers(if let Weight::Column(column) = columns.weight { column } else { 0 }),
-        has_numbered_nodes: sheet.head[header.start..].iter().all(is_whole),
+        has_numbered_nodes,
         columns: &columns,
         nodes: Names::default(),
         values: Names::default(),
@@ -118,21 +121,24 @@ impl Table<'_> {
             self.first_marked = Some((row.line, excerpt(row.text())));
         }
         self.has_marked_target |= matches!(target.as_bytes(), [b'#' | b'%', ..]);
-        let (source, target) = (self.node_name(row, source), self.node_name(row, target));
+        let (source, target) = (self.node_name(row, source)?, self.node_name(row, target)?);
         builder.add_edge(&mut self.nodes, &mut self.groups[group], [&source, &target], weight)
     }
 
-    /// NumPy and pandas write node 1 as `1.0` or `1.0e+00` once it shares an array with weights.
     #[inline(always)]
-    fn node_name<'r>(&self, row: &Row, cell: &'r str) -> Cow<'r, str> {
-        if self.has_numbered_nodes
-            && cell.bytes().any(|byte| byte == b'.')
-            && !row.text().contains('"')
-            && let Some(number) = whole_number(cell)
-        {
-            return number.to_string().into();
+    fn node_name<'r>(&self, row: &Row, cell: &'r str) -> Result<Cow<'r, str>> {
+        let is_odd = |byte: u8| !byte.is_ascii_digit();
+        if self.has_numbered_nodes && cell.bytes().any(is_odd) && !row.text().contains('"') {
+            // NumPy and pandas write node 1 as 1.0 once it shares an array with weights, and R
+            // writes node 100000 as 1e+05.
+            if let Some(number) = whole_number(cell).filter(|_| cell.contains(['.', 'e', 'E'])) {
+                return Ok(number.to_string().into());
+            }
+            if is_missing(cell) {
+                refuse!("missing node: {} among nodes that are numbers", excerpt(cell));
+            }
         }
-        unguarded(cell).into()
+        Ok(unguarded(cell).into())
     }
 
     #[inline]

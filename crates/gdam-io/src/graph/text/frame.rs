@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::header;
 use crate::format::names_edge_list;
 use crate::graph::Reading;
-use crate::table::{Row, Sheet, counts_up, is_number, is_text, rough_value};
+use crate::table::{Row, Sheet, counts_up, folded, is_number, is_text, rough_value};
 use crate::{Error, Layout, Note, Result};
 
 /// What surrounds the numbers of a matrix.
@@ -24,11 +24,16 @@ impl Frame {
             return Ok(None);
         }
         let names_ends = header::find_named(sheet, options).is_some();
-        if options.header != Some(false)
-            && let Some(frame) =
-                (0..sheet.head.len()).find_map(|index| Self::labelled(sheet, index))
-        {
-            return Ok(Some(frame));
+        if options.header != Some(false) {
+            // Titles may come first, but no row of numbers.
+            let is_data = |row: &Row| {
+                row.cells.iter().skip(1).take(8).filter(|cell| is_number(cell)).count() > 1
+            };
+            let last = sheet.head.iter().position(is_data).unwrap_or(sheet.head.len() - 1);
+            if let Some(frame) = (0..=last).find_map(|index| Self::labelled(sheet, index)) {
+                frame.check_labels_are_not_weights(sheet, options.header)?;
+                return Ok(Some(frame));
+            }
         }
         let frame = Self::by_shape(sheet, options.header);
         if options.layout == Some(Layout::Matrix) {
@@ -55,7 +60,7 @@ impl Frame {
             _ if body.len() != n => None,
             4 => Some(frame),
             3 if frame.has_row_labels && frame.column_labels.is_none() => Some(frame),
-            2 if frame.has_row_labels && frame.column_labels.is_none() => None,
+
             2 | 3 if !names_edge_list(name) && frame.is_small_matrix(body, reading)? => Some(frame),
             _ => None,
         })
@@ -64,32 +69,49 @@ impl Frame {
     /// The frame if `head[index]` labels columns with the names that also label the rows.
     fn labelled(sheet: &Sheet, index: usize) -> Option<Self> {
         let (row, body) = (&sheet.head[index], &sheet.head[index + 1..]);
-        let (corner, first) = (row.cell(0), body.first()?);
+        let corner = row.cell(0);
         let lacks_corner =
-            !corner.is_empty() && body.iter().all(|next| next.cells.len() == row.cells.len() + 1);
-        if !lacks_corner && (is_number(corner) || first.cells.len() > row.cells.len() + 1) {
-            return None;
-        }
+            !corner.is_empty() && body.iter().all(|next| next.width == row.width + 1);
         let labels = &row.cells[usize::from(!lacks_corner)..];
-        let is_plausible = corner.is_empty() || (labels.len() > 1 && body.len() > 1);
-        if !is_plausible || !labels.iter().any(|label| label.trim() == first.cell(0).trim()) {
+        let has_corner = corner.is_empty() || is_text(corner);
+        let is_plausible =
+            (corner.is_empty() && !body.is_empty()) || (labels.len() > 1 && body.len() > 1);
+        if !(lacks_corner || has_corner) || !is_plausible || !is_numeric(body) {
             return None;
         }
-        let known: HashSet<_> = labels.iter().map(|label| label.trim()).collect();
+        let known: HashSet<_> = labels.iter().map(|label| folded(label)).collect();
         let matched: HashSet<_> = body
             .iter()
-            .map(|next| next.cell(0).trim())
-            .filter(|label| known.contains(label))
+            .map(|next| next.cell(0))
+            .filter(|label| known.contains(&folded(label)))
             .collect();
-        let labels = labels.iter().map(ToString::to_string).collect();
+        let has_words = labels.iter().any(|label| !is_number(label));
         // A stray row, such as one of totals, is for the reader to name.
-        let fits = matched.len() == body.len()
-            || (matched.len() > 1 && matched.len() + 1 == body.len() && !is_number(corner));
-        (fits && is_numeric(body)).then_some(Self {
+        let strays = usize::from(has_words && matched.len() > 1);
+        (matched.len() + strays >= body.len()).then(|| Self {
             start: index + 1,
-            column_labels: Some(labels),
+            column_labels: Some(labels.iter().map(ToString::to_string).collect()),
             has_row_labels: true,
         })
+    }
+
+    /// A symmetric matrix has the same first row and column, which pass for labels where its
+    /// diagonal is empty.
+    fn check_labels_are_not_weights(&self, sheet: &Sheet, stated: Option<bool>) -> Result<()> {
+        let (top, body) = (&sheet.head[self.start - 1], &sheet.head[self.start..]);
+        let labels = self.column_labels.as_deref().unwrap_or_default();
+        let is_alike = body.iter().zip(1..).all(|(row, at)| row.cell(at) == top.cell(0));
+        let are_numbers = labels.iter().all(|label| is_number(label));
+        let are_fractions = labels.iter().any(|label| label.contains(['.', ',']));
+        if stated.is_none()
+            && are_numbers
+            && !counts_up(labels.iter())
+            && (is_alike || are_fractions)
+        {
+            let doubt = "the first row and column may be labels or weights";
+            return Err(Error::ambiguous(doubt, "--header or --no-header").at_line(top.line));
+        }
+        Ok(())
     }
 
     /// The frame that the table would have as a matrix whose two sets of labels are not the same.

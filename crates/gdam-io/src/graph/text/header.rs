@@ -99,36 +99,43 @@ pub(super) fn find_named(sheet: &Sheet, options: &ReadOptions) -> Option<Header>
 /// Judges a first row whose words are not the customary ones.
 fn is_header(sheet: &Sheet, index: usize, options: &ReadOptions) -> Result<bool> {
     let (row, below) = (&sheet.head[index], &sheet.head[index + 1..]);
+    let doubt = || {
+        let doubt = format!("{} may be a header or an edge", excerpt(row.text()));
+        Err(Error::ambiguous(doubt, "--header or --no-header").at_line(row.line))
+    };
     if row.cells.iter().any(|cell| is_number(cell)) {
-        // pandas heads unnamed columns with their numbers, which stand out above named nodes.
+        // pandas heads unnamed columns with their numbers.
         let skip = usize::from(row.cell(0).is_empty());
-        let named = !below.is_empty()
-            && below.iter().all(|next| is_text(next.cell(0)) && is_text(next.cell(1)));
-        return Ok(row.cell(skip) == "0"
-            && row.cells.len() > 1
-            && counts_up(row.cells[skip..].iter())
-            && (named || skip == 1));
+        if row.cell(skip) != "0" || below.is_empty() || !counts_up(row.cells[skip..].iter()) {
+            return Ok(false);
+        }
+        if skip == 1 || below.iter().all(|next| is_text(next.cell(0)) && is_text(next.cell(1))) {
+            return Ok(true);
+        }
+        // Its weights all have a point, which the 2 of `0,1,2` lacks.
+        let is_telling =
+            |next: &Row| next.cell(2).ends_with(".0") || next.cells[..2] == row.cells[..2];
+        let stands_out = row.cells.len() == 3
+            && below.iter().all(|next| next.cell(2).contains('.'))
+            && (below.len() >= 10 || below.iter().any(is_telling));
+        return if stands_out { doubt() } else { Ok(false) };
     }
     let named = [&options.source, &options.target, &options.weight, &options.by];
     let is_named = |name: &String| row.cells.iter().any(|cell| same_name(cell, name));
-    if sheet.heads_numbers(index)
-        || named.into_iter().flatten().any(is_named)
-        || row.cell(0).is_empty()
-    {
+    if named.into_iter().flatten().any(is_named) || row.cell(0).is_empty() {
         return Ok(true);
     }
+    // The words of a header are not the names of nodes.
     let ends = [row.cell(0), row.cell(1)];
-    let recurs = |next: Row| ends.contains(&next.cell(0)) || ends.contains(&next.cell(1));
-    if below.is_empty()
-        || row.cell(2).starts_with('{')
-        || sheet.width < 2
-        || sheet.rows_from(index + 1).preview().any(recurs)
-    {
+    let recurs = |next: &Row| {
+        next.cells != row.cells && (ends.contains(&next.cell(0)) || ends.contains(&next.cell(1)))
+    };
+    if sheet.heads_numbers(index) {
+        return Ok(!below.iter().any(recurs));
+    }
+    let is_edge = below.is_empty() || row.cell(2).starts_with('{') || sheet.width < 2;
+    if is_edge || sheet.rows_from(index + 1).preview().any(|next| recurs(&next)) {
         return Ok(false);
     }
-    if sheet.width > 3 {
-        return Ok(true);
-    }
-    let doubt = format!("{} may be a header or an edge", excerpt(row.text()));
-    Err(Error::ambiguous(doubt, "--header or --no-header").at_line(row.line))
+    if sheet.width > 3 { Ok(true) } else { doubt() }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::frame::Frame;
 use crate::error::{excerpt, refuse};
 use crate::limits::{self, MAX_MATRIX_NODES};
-use crate::table::{Numbers, Sheet, counts_up, same_name, unguarded};
+use crate::table::{Numbers, Sheet, counts_up, folded, same_name, unguarded};
 use crate::{
     Cause, Error, GraphBuilder, NamedGraph, Note, ReadOptions, Result, named_nodes, numbered_nodes,
 };
@@ -99,15 +99,27 @@ fn align(frame: &Frame, lines: &[Line], n: usize) -> Result<(Arc<[String]>, Vec<
     let mut positions: Vec<_> = (0..lines.len()).collect();
     let nodes = match (columns, rows) {
         (Some(columns), Some(rows)) => {
-            let exact = columns.iter().map(String::as_str).zip(0..);
-            let index: HashMap<_, _> =
-                exact.clone().map(|(label, at)| (label.trim(), at)).chain(exact).collect();
-            let find =
-                |label: &String| index.get(label.as_str()).or(index.get(label.trim())).copied();
+            let exact: HashMap<_, _> = columns.iter().zip(0..).collect();
+            let loose: HashMap<_, _> = columns.iter().map(|label| folded(label)).zip(0..).collect();
+            let is_loose = loose.len() == n;
+            let find = |label: &String| {
+                exact.get(label).or_else(|| loose.get(&folded(label)).filter(|_| is_loose)).copied()
+            };
             match rows.iter().position(|label| find(label).is_none()) {
                 None => {
                     positions = rows.iter().filter_map(find).collect();
-                    columns
+                    if positions.iter().collect::<HashSet<_>>().len() < positions.len() {
+                        refuse!(
+                            "two rows have labels that differ only in letter case, and one column between them"
+                        );
+                    }
+                    // Headers get restyled, so the rows' spelling is the one to keep.
+                    let mut nodes = columns.to_vec();
+                    positions
+                        .iter()
+                        .zip(rows.iter())
+                        .for_each(|(&at, name): (&usize, _)| nodes[at].clone_from(name));
+                    nodes.into()
                 }
                 Some(_) if rows.len() == n && is_default(&rows) && !is_default(&columns) => columns,
                 Some(_) if rows.len() == n && is_default(&rows) => numbered_nodes(n)?,
