@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Laplacian, Result};
+use crate::{Error, Laplacian, MAX_WHITENED_MEMORIES, Result};
 
 /// How a [`Memory`](crate::Memory) measures distance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -16,18 +16,55 @@ pub enum Geometry {
     /// The operator norm after scaling each Laplacian to trace n. For queries that are thinner
     /// than the memories, or in other units.
     Spectral,
+    /// A correlation of edge weights that discounts what the memories have in common, and what
+    /// varies within a label. For telling apart graphs that share most of their structure, such
+    /// as people's connectomes, and for badly damaged queries. It ignores units.
+    ///
+    /// The distance is √(2 − 2c): 0 for a copy, and about √2 for an unrelated graph. c blends the
+    /// cosines of two views, after each of the query's weights is cut down to the most that any
+    /// memory has on that pair of nodes:
+    ///
+    /// - The *robust* view takes the square roots of the weights, and removes their average and
+    ///   the direction of the memories' mean.
+    /// - The *sharp* view raises the weights to a power from ½ to 2 that evens out their spread,
+    ///   divides by √(d_u d_v), centres, and whitens by the shrunken covariance of the memories
+    ///   and within labels. It compares the query with each memory and with its label's mean.
+    ///
+    /// The sharp view has nine tenths of the say for a query with as many edges as its likeliest
+    /// memory, and less as their numbers part. The distance depends on all the memories, is no
+    /// metric, and bounds no eigenvalue. [`Solver`](crate::Solver) has no effect on it.
+    ///
+    /// For N memories of m edges, the fit costs O(N²m + N³) and a query O(Nm + N²). N is at most
+    /// [`MAX_WHITENED_MEMORIES`].
+    Whitened,
 }
 
 impl Geometry {
     /// Every geometry.
-    pub const ALL: [Self; 2] = [Self::Paper, Self::Spectral];
+    pub const ALL: [Self; 3] = [Self::Paper, Self::Spectral, Self::Whitened];
 
     /// The name that [`FromStr`] reads.
     pub fn name(self) -> &'static str {
         match self {
             Self::Paper => "paper",
             Self::Spectral => "spectral",
+            Self::Whitened => "whitened",
         }
+    }
+
+    /// Whether a distance is an operator norm. Then it obeys the triangle inequality, and bounds
+    /// the error of every eigenvalue of the [scaled](Self::scale_of) Laplacians.
+    pub fn is_operator_norm(self) -> bool {
+        self != Self::Whitened
+    }
+
+    /// Fails if a memory cannot hold `count` graphs under this geometry.
+    pub fn check_count(self, count: usize) -> Result<()> {
+        if self == Self::Whitened && count > MAX_WHITENED_MEMORIES {
+            let (what, limit) = ("the whitened geometry, unlike spectral,", MAX_WHITENED_MEMORIES);
+            return Err(Error::TooLarge { what, unit: "graphs", found: count, limit });
+        }
+        Ok(())
     }
 
     /// What the geometry multiplies the weights of `graph` by before it compares or averages.

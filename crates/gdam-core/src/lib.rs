@@ -46,6 +46,7 @@ mod search;
 mod simd;
 #[cfg(test)]
 mod testing;
+mod whitened;
 
 pub use eigen::{Eigen, symmetric_eigen};
 pub use error::{Error, Result};
@@ -56,3 +57,4 @@ pub use laplacian::{Laplacian, MAX_DENSE_NODES, MAX_NODES};
 pub use memory::{Match, Memory, Outcome, Partial, Recall, RecallOptions};
 pub use norm::{Departure, Norm, Solver, operator_norm, pairwise_distances};
 pub use search::Neighbour;
+pub use whitened::MAX_WHITENED_MEMORIES;

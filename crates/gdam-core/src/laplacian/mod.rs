@@ -2,6 +2,7 @@
 
 mod build;
 mod combine;
+mod shape;
 #[cfg(test)]
 mod tests;
 

@@ -56,7 +56,8 @@ impl<'a> Dynamics<'a> {
     pub fn knowing(mut self, found: &Found) -> Self {
         let mut nearest = found.nearest();
         let clear = |distance: f64| distance * (1.0 - 1e-9) - nearest.distance > self.need().reach;
-        if found.neighbours.get(1).is_some_and(|second| clear(second.distance)) {
+        let is_metric = self.space.geometry.is_operator_norm();
+        if is_metric && found.neighbours.get(1).is_some_and(|second| clear(second.distance)) {
             nearest.distance = 0.0;
             let alone = Found { neighbours: vec![nearest], rival: None, distance_error: 0.0 };
             self.known = Some((nearest.index, alone));

@@ -84,6 +84,7 @@ impl Memory {
         let graphs: Vec<_> = graphs.into_iter().collect();
         Error::check_length("the list of labels", graphs.len(), labels.len())?;
         let next_label = labels.iter().max().ok_or(Error::NoMemories)?.saturating_add(1);
+        geometry.check_count(graphs.len())?;
         let memory = Self { graphs, labels, next_label, geometry, derived: Derived::default() };
         memory.graphs.iter().try_for_each(|graph| memory.check(graph))?;
         Ok(memory)
@@ -97,6 +98,7 @@ impl Memory {
     /// Stores one more graph under `label`, and returns its index.
     pub fn add_labelled(&mut self, graph: Laplacian, label: usize) -> Result<usize> {
         self.check(&graph)?;
+        self.geometry.check_count(self.graphs.len() + 1)?;
         self.graphs.push(graph);
         self.labels.push(label);
         self.next_label = self.next_label.max(label.saturating_add(1));

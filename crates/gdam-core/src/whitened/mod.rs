@@ -1,0 +1,118 @@
+//! The [whitened](crate::Geometry::Whitened) geometry: two views of a graph, blended by how
+//! intact the query is.
+
+mod edges;
+mod labels;
+mod robust;
+mod sharp;
+mod square;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use self::edges::Catalogue;
+use self::robust::{Overlaps, Robust};
+use self::sharp::Sharp;
+use crate::{Laplacian, Result};
+
+/// The most graphs that a memory under [`Geometry::Whitened`](crate::Geometry::Whitened) holds.
+///
+/// Its fit takes O(N³) time and keeps three N × N matrices, which at this size is 600 MB.
+pub const MAX_WHITENED_MEMORIES: usize = 5_000;
+
+/// How many vectors are multiplied by a table together.
+pub(crate) const BATCH: usize = 32;
+
+/// The sharp view's share of a squared distance, for a query that is fully intact.
+const SHARP_SHARE: f64 = 0.9;
+
+/// Cosines cannot resolve graphs whose roots are closer than this, so such graphs are compared
+/// edge by edge. Every other distance is at least this.
+const NEAR: f64 = 1e-5;
+
+/// Roots that differ by no more than this differ by rounding, as those of a rescaled copy do.
+pub(crate) const ROUNDING: f64 = 1e-14;
+
+/// What the whitened geometry learns from the memories.
+pub(crate) struct Whitened {
+    catalogue: Catalogue,
+    robust: Robust,
+    sharp: Sharp,
+}
+
+impl Whitened {
+    /// There must be at least one graph, and a label for each.
+    pub fn new(graphs: &[Laplacian], labels: &[usize]) -> Result<Self> {
+        let (catalogue, roots) = Catalogue::new(graphs);
+        let (sharp, robust) = rayon::join(
+            || Sharp::new(catalogue.len(), &roots, labels),
+            || Robust::new(catalogue.len(), &roots),
+        );
+        Ok(Self { catalogue, robust, sharp: sharp? })
+    }
+
+    /// For each query, its distance to each of `graphs`, which must be the ones fitted.
+    pub fn distances(&self, graphs: &[Laplacian], queries: &[Laplacian]) -> Vec<Result<Vec<f64>>> {
+        let (roots, kept): (Vec<_>, Vec<_>) =
+            queries.iter().map(|query| self.catalogue.trimmed_roots(query)).unzip();
+        let views = self.robust.overlaps(&roots).into_iter().zip(self.sharp.of_queries(&roots));
+        let measure = |(query, (overlaps, sharp)): (usize, (Overlaps, _))| {
+            let robust = self.robust.cosines(&overlaps);
+            let likeliest = (0..robust.len()).max_by(|&a, &b| robust[a].total_cmp(&robust[b]));
+            let intactness = self.robust.intactness(&overlaps, likeliest.unwrap_or(0));
+            let mut distances = blend(&robust, sharp, intactness, kept[query]);
+            let near = self.robust.within(NEAR, &overlaps);
+            resolve(&mut distances, &near, graphs, &queries[query])?;
+            Ok(distances)
+        };
+        views.enumerate().map(measure).collect()
+    }
+
+    /// The distances from a mixture of the memories, which is formed within each view.
+    /// `as_graph` is called only if it must tell near-duplicates apart.
+    pub fn distances_of_mixture(
+        &self,
+        graphs: &[Laplacian],
+        shares: &[(usize, f64)],
+        as_graph: impl FnOnce() -> Result<Laplacian>,
+    ) -> Result<Vec<f64>> {
+        let overlaps = self.robust.overlaps_of_mixture(shares);
+        let sharp = self.sharp.of_mixture(shares);
+        let mut distances = blend(&self.robust.cosines(&overlaps), sharp, 1.0, 1.0);
+        match (shares, &self.robust.within(NEAR, &overlaps)[..]) {
+            (&[(only, _)], [] | [_]) => distances[only] = 0.0,
+            (&[(only, _)], near) => resolve(&mut distances, near, graphs, &graphs[only])?,
+            (_, [] | [_]) => {}
+            (_, near) => resolve(&mut distances, near, graphs, &as_graph()?)?,
+        }
+        Ok(distances)
+    }
+}
+
+/// √(2 − 2 cos) for the blend of the views' cosines, less what trimming took from the query.
+fn blend(robust: &[f64], mut sharp: Vec<f64>, intactness: f64, kept: f64) -> Vec<f64> {
+    let share = SHARP_SHARE * intactness;
+    for (value, robust) in sharp.iter_mut().zip(robust) {
+        let cosine = (1.0 - share) * robust + share * (1.0 - *value);
+        *value = (2.0 - 2.0 * kept * cosine).clamp(NEAR * NEAR, 4.0).sqrt();
+    }
+    sharp
+}
+
+/// Measures the distances of the `near` memories from `state` edge by edge.
+fn resolve(
+    distances: &mut [f64],
+    near: &[usize],
+    graphs: &[Laplacian],
+    state: &Laplacian,
+) -> Result<()> {
+    for &index in near {
+        if *state == graphs[index] {
+            distances[index] = 0.0;
+        } else if let gap @ ..NEAR = state.shape_distance(&graphs[index])? {
+            // Only a true copy is at 0, so that it always comes first.
+            distances[index] = gap.max(f64::EPSILON);
+        }
+    }
+    Ok(())
+}
