@@ -63,6 +63,10 @@ impl Whitened {
             let mut distances = blend(&robust, sharp, intactness, kept[query]);
             let near = self.robust.within(NEAR, &overlaps);
             resolve(&mut distances, &near, graphs, &queries[query])?;
+            // A true copy comes ahead of those that equal it only to within rounding.
+            for &index in near.iter().filter(|&&index| graphs[index] != queries[query]) {
+                distances[index] = distances[index].max(f64::EPSILON);
+            }
             Ok(distances)
         };
         views.enumerate().map(measure).collect()
@@ -107,11 +111,10 @@ fn resolve(
     state: &Laplacian,
 ) -> Result<()> {
     for &index in near {
-        if *state == graphs[index] {
-            distances[index] = 0.0;
-        } else if let gap @ ..NEAR = state.shape_distance(&graphs[index])? {
-            // Only a true copy is at 0, so that it always comes first.
-            distances[index] = gap.max(f64::EPSILON);
+        match state.shape_distance(&graphs[index])? {
+            ..=ROUNDING => distances[index] = 0.0,
+            gap @ ..NEAR => distances[index] = gap,
+            _ => {}
         }
     }
     Ok(())
