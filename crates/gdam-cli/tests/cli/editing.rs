@@ -1,0 +1,108 @@
+//! Building and changing stores.
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn build_never_overwrites_unasked() {
+    let sandbox = Sandbox::with_shapes();
+    let before = sandbox.read("s.gdam");
+    sandbox.refuses("build s.gdam path.csv", &["s.gdam", "--force"]);
+    sandbox.refuses("build s.gdam missing.csv --force", &["missing.csv"]);
+    sandbox.refuses("build path.csv star.csv --force", &["path.csv", "input"]);
+    assert_eq!(sandbox.read("s.gdam"), before);
+    sandbox.ok("build s.gdam path.csv --force --geometry paper");
+    let listing = &sandbox.json("list s.gdam")[0];
+    assert_eq!(
+        (&listing["geometry"], &listing["nodes"], &listing["ids"]),
+        (&json!("paper"), &json!(5), &json!(["path"]))
+    );
+}
+
+#[test]
+fn a_failed_change_changes_nothing() {
+    let sandbox = Sandbox::with_shapes();
+    sandbox.write_edges("good.csv", "a,z,1");
+    sandbox.write_edges("bad.csv", "a,b,1\nb,c,-4");
+    let (before, files) = (sandbox.read("s.gdam"), sandbox.names_in("."));
+    sandbox.refuses("add s.gdam good.csv bad.csv", &["bad.csv", "line 3", "--negative"]);
+    sandbox.refuses("add s.gdam good.csv star.csv", &["star", "--replace"]);
+    sandbox.refuses("add s.gdam good.csv good.csv", &["good", "twice"]);
+    sandbox.refuses("remove s.gdam star moon", &["moon"]);
+    assert_eq!((sandbox.read("s.gdam"), sandbox.names_in(".")), (before, files));
+}
+
+#[test]
+fn the_nodes_are_the_union_of_the_graphs() {
+    let sandbox = Sandbox::with_shapes();
+    let before = sandbox.read("s.gdam");
+    sandbox.write_edges("wider.csv", "0,a,1\nz,e,0");
+    sandbox.ok("add s.gdam wider.csv");
+    assert_eq!(sandbox.json("list s.gdam")[0]["nodes"], 7);
+    assert_eq!(sandbox.json("recall s.gdam star.csv")[0]["matches"][0]["distance"], 0.0);
+    sandbox.ok("remove s.gdam wider");
+    assert_eq!(sandbox.read("s.gdam"), before);
+
+    sandbox.ok("remove s.gdam path star ring");
+    sandbox.refuses("recall s.gdam star.csv", &["no memories"]);
+    sandbox.ok("add s.gdam path.csv star.csv ring.csv");
+    assert_eq!(sandbox.read("s.gdam"), before);
+}
+
+#[test]
+fn replace_and_set_equal_a_new_build() {
+    let sandbox = Sandbox::with_shapes();
+    sandbox.write_edges("ring.csv", "a,b,7\nb,c,1");
+    sandbox.ok("add s.gdam ring.csv --replace");
+    sandbox.ok("set s.gdam --geometry whitened");
+    sandbox.ok("build new.gdam path.csv star.csv ring.csv --geometry whitened");
+    assert_eq!(sandbox.read("s.gdam"), sandbox.read("new.gdam"));
+}
+
+#[test]
+fn the_order_of_nodes_and_rows_changes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write_edges("one/g.csv", "a,b,0.1\nb,c,1\na,b,0.2\nn10,n2,5\na,b,0.3");
+    sandbox.write_edges("two/g.csv", "n2,n10,5\nb,a,0.3\nc,b,1\nb,a,0.2\na,b,0.1");
+    assert!(sandbox.ok("build one.gdam one").stderr.contains("added up 2"));
+    sandbox.ok("build two.gdam two");
+    assert_eq!(sandbox.read("one.gdam"), sandbox.read("two.gdam"));
+}
+
+#[test]
+fn labels_come_from_a_table_and_graphs_average() {
+    let sandbox = Sandbox::with_shapes();
+    sandbox.write("labels.csv", "id,label\npath,tree\nstar,tree\n");
+    sandbox.refuses("build m.gdam ring.csv --labels labels.csv", &["labels.csv", "ring"]);
+    sandbox.refuses("build m.gdam ring.csv --label '(\\d+)'", &["ring", "--label"]);
+    sandbox.ok("build m.gdam path.csv star.csv --labels labels.csv --mean");
+    sandbox.ok("recall m.gdam path.csv --out mean.csv");
+    assert_eq!(sandbox.json("list m.gdam")[0]["ids"], json!(["tree"]));
+    assert_eq!(sandbox.json("inspect mean.csv")[0]["edges"][0], json!(["a", "b", 1.5]));
+}
+
+#[test]
+fn folders_skip_other_files_and_standard_input_is_read() {
+    let sandbox = Sandbox::with_shapes();
+    sandbox.write_edges("all/deep/er.v2.csv", "a,b,1");
+    sandbox.write("all/photo.png", "?");
+    assert!(sandbox.ok("inspect all").stderr.contains("photo.png"));
+    let graphs = sandbox.json("inspect all - < star.csv");
+    assert_eq!((&graphs[0]["id"], &graphs[1]["id"]), (&json!("deep/er.v2"), &json!("stdin")));
+    sandbox.refuses("inspect all --include '*.tsv'", &["--include"]);
+}
+
+#[test]
+fn bad_usage_has_its_own_status() {
+    let sandbox = Sandbox::with_shapes();
+    for arguments in [
+        "",
+        "build s.gdam",
+        "recall s.gdam star.csv --beta 0",
+        "recall s.gdam star.csv --json --csv",
+        "set s.gdam --geometry flat",
+    ] {
+        assert_eq!(sandbox.run(arguments).status, Some(2), "gdam {arguments}");
+    }
+}
