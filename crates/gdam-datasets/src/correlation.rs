@@ -64,8 +64,8 @@ pub fn correlation_graph(
     Laplacian::from_sorted(channels, pairs, weights)
 }
 
-/// Each channel as a column with mean 0 and length 1, or all zeros if it is constant.
-fn standardised(samples: &[f64], channels: usize) -> Result<Mat<f64>> {
+/// The number of samples, if they are whole, finite and at least two.
+pub(crate) fn count_samples(samples: &[f64], channels: usize) -> Result<usize> {
     if !(1..=MAX_DENSE_NODES).contains(&channels) {
         return Err(Error::NodeCount { nodes: channels, limit: MAX_DENSE_NODES });
     }
@@ -77,6 +77,12 @@ fn standardised(samples: &[f64], channels: usize) -> Result<Mat<f64>> {
         return Err(invalid("the number of samples", rows as f64, "at least 2"));
     }
     check_finite("a sample", samples)?;
+    Ok(rows)
+}
+
+/// Each channel as a column with mean 0 and length 1, or all zeros if it is constant.
+fn standardised(samples: &[f64], channels: usize) -> Result<Mat<f64>> {
+    let rows = count_samples(samples, channels)?;
     let mut unit = Mat::zeros(rows, channels);
     unit.copy_from(faer::MatRef::from_row_major_slice(samples, rows, channels));
     for channel in 0..channels {

@@ -4,10 +4,24 @@ use gdam_core::Result;
 use gdam_eval::{Protocol, Trial};
 use rayon::prelude::*;
 
+/// Something in a dataset's files that the experiment does not use.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LeftOut {
+    /// The carrier, airport, file or interval.
+    pub name: String,
+    /// Why it is left out.
+    pub reason: String,
+}
+
 /// A dataset that is ready for [`Protocol::sweep`].
 pub trait Experiment: Sync {
     /// What each memory is called.
     fn names(&self) -> Vec<String>;
+
+    /// What was read but is not used, with the reasons.
+    fn left_out(&self) -> &[LeftOut] {
+        &[]
+    }
 
     /// The memories of trial `number`, each with a query that lacks `share` of it.
     ///

@@ -21,6 +21,7 @@ mod corruption;
 mod random;
 mod spectral;
 mod sweep;
+mod theory;
 
 pub use baseline::{Baseline, BaselineIndex};
 pub use corruption::{
@@ -32,6 +33,7 @@ pub use spectral::{
     Fiedler, diffusion_error, eigengap, eigenvalue_error, fiedler_vector, sin_theta_error,
 };
 pub use sweep::{Curve, Estimate, Features, Method, Protocol, Sweep, Trial};
+pub use theory::{Basin, normalised_distance};
 
 fn check_size(expected: usize, found: usize) -> gdam_core::Result<()> {
     if expected == found { Ok(()) } else { Err(gdam_core::Error::SizeMismatch { expected, found }) }

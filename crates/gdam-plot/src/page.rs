@@ -21,22 +21,25 @@ const LEAST_CONTENTS: usize = 4;
 #[derive(Debug, Clone)]
 pub struct Page {
     title: String,
-    headings: Vec<String>,
-    blocks: Vec<Markup>,
+    blocks: Vec<Block>,
+}
+
+#[derive(Debug, Clone)]
+enum Block {
+    Heading(String),
+    Other(Markup),
 }
 
 impl Page {
     /// A page with a title and nothing else.
     pub fn new(title: impl AsRef<str>) -> Self {
-        Self { title: printable(title.as_ref()), headings: Vec::new(), blocks: Vec::new() }
+        Self { title: printable(title.as_ref()), blocks: Vec::new() }
     }
 
     /// Starts a section. A page of four or more lists them under its title.
     pub fn heading(&mut self, text: impl AsRef<str>) -> &mut Self {
-        let text = printable(text.as_ref());
-        let heading = html! { h2 id={ "section-" (self.headings.len()) } { (text) } };
-        self.headings.push(text);
-        self.push(heading)
+        self.blocks.push(Block::Heading(printable(text.as_ref())));
+        self
     }
 
     /// Starts a part of a section.
@@ -90,8 +93,18 @@ impl Page {
         })
     }
 
+    /// Adds all that `other` holds, without its title.
+    pub fn append(&mut self, other: &Self) -> &mut Self {
+        self.blocks.extend_from_slice(&other.blocks);
+        self
+    }
+
     /// The text of the HTML file.
     pub fn to_html(&self) -> String {
+        let headings = self.blocks.iter().enumerate().filter_map(|(index, block)| match block {
+            Block::Heading(text) => Some((index, text)),
+            Block::Other(_) => None,
+        });
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -105,12 +118,18 @@ impl Page {
                 }
                 body {
                     h1 { (self.title) }
-                    @if self.headings.len() >= LEAST_CONTENTS {
-                        nav { @for (index, heading) in self.headings.iter().enumerate() {
+                    @if headings.clone().count() >= LEAST_CONTENTS {
+                        nav { @for (index, heading) in headings {
                             a href={ "#section-" (index) } { (heading) }
                         } }
                     }
-                    @for block in &self.blocks { (block) "\n" }
+                    @for (index, block) in self.blocks.iter().enumerate() {
+                        @match block {
+                            Block::Heading(text) => h2 id={ "section-" (index) } { (text) },
+                            Block::Other(markup) => (markup),
+                        }
+                        "\n"
+                    }
                 }
             }
         };
@@ -118,7 +137,7 @@ impl Page {
     }
 
     fn push(&mut self, block: Markup) -> &mut Self {
-        self.blocks.push(block);
+        self.blocks.push(Block::Other(block));
         self
     }
 }

@@ -1,6 +1,8 @@
 //! The builders against their plain definitions, and the datasets against independent values.
 
 mod builders;
+mod files;
+mod paper;
 
 #[track_caller]
 fn assert_close(found: f64, expected: f64, tolerance: f64) {

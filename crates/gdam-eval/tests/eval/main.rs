@@ -4,6 +4,7 @@ mod baseline;
 mod corruption;
 mod spectral;
 mod sweep;
+mod theory;
 
 use gdam_core::Laplacian;
 use gdam_eval::random_stream;
