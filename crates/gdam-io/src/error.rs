@@ -41,7 +41,7 @@ pub enum Cause {
     #[error("there is no {kind} {name:?}; {available}")]
     NotFound { kind: &'static str, name: String, available: String },
 
-    #[error("the limit is {limit} {unit}, but this has {found}")]
+    #[error("the limit is {limit} {unit}, but this has at least {found}")]
     TooLarge { unit: &'static str, found: u128, limit: u64 },
 
     #[error("the limit is {limit} bytes once unpacked, but this has more")]

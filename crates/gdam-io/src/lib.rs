@@ -49,7 +49,8 @@ pub use filter::Filter;
 pub use format::{Format, Kind, stem};
 pub use graph::{GraphBuilder, Graphs, NamedGraph, Part, read_graphs};
 pub use limits::{
-    MAX_EDGES, MAX_GRAPHS, MAX_MATRIX_NODES, MAX_NODES, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES,
+    MAX_COLUMNS, MAX_EDGES, MAX_GRAPHS, MAX_MATRIX_NODES, MAX_NODES, MAX_TEXT_BYTES,
+    MAX_UNPACKED_BYTES,
 };
 pub use lists::{read_labels, read_node_names};
 pub use names::{named_nodes, numbered_nodes};

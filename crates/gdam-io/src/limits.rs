@@ -20,7 +20,11 @@ pub const MAX_GRAPHS: u64 = 10_000_000;
 /// The most rows of a dense matrix.
 pub const MAX_MATRIX_NODES: u64 = 30_000;
 
+/// The most columns of a text table.
+pub const MAX_COLUMNS: u64 = 1_000_000;
+
 /// Returns `found` if it is within `limit`.
+#[inline]
 pub(crate) fn check(unit: &'static str, found: u128, limit: u64) -> Result<usize> {
     match usize::try_from(found) {
         Ok(count) if found <= u128::from(limit) => Ok(count),

@@ -127,12 +127,12 @@ fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
 /// The header, if there is one, and the position of the first sample in the sheet's head.
 fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usize) {
     let head = &sheet.head;
-    // A row with a number past its first cell is data, however short or damaged it is.
+    // A row of numbers is data however short it is, and a full row if it has any.
     let is_data = |index: usize| {
         let cells = &head[index].cells;
         let numbers = cells.iter().filter(|cell| is_number(cell)).count();
         let spans = head[index].width >= sheet.width;
-        numbers == cells.len() || (spans && cells[1..].iter().any(|cell| is_number(cell)))
+        numbers == cells.len() || (spans && numbers > 0)
     };
     let first = (0..head.len()).find(|&index| is_data(index)).unwrap_or(head.len());
     // pandas heads unnamed columns with their numbers.

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use gdam_core::Laplacian;
-
-use super::edges::{Edge, Names, push_edge};
+use super::edges::{Edge, Names, push_edge, sum_edges};
 use super::matrix::{Mirror, dense_pairs, sparse_pairs};
 use crate::error::{excerpt, refuse};
 use crate::{Cause, NamedGraph, Negative, Note, ReadOptions, Result, Symmetrize};
@@ -136,11 +134,15 @@ impl GraphBuilder {
 
     /// A graph from the edges that [`add_edge`](Self::add_edge) listed.
     pub(super) fn graph(&mut self, nodes: Arc<[String]>, edges: Vec<Edge>) -> Result<NamedGraph> {
-        let rows = edges.iter().filter(|edge| edge.2 > 0.0).count();
-        let edges = edges.into_iter().map(|(u, v, weight)| (u as usize, v as usize, weight));
-        let laplacian = Laplacian::from_edges(nodes.len(), edges)?;
-        self.note(Note::RepeatsAdded(rows - laplacian.edge_count()));
+        let (laplacian, repeats) = sum_edges(nodes.len(), edges)?;
+        self.note(Note::RepeatsAdded(repeats));
         Ok(NamedGraph { nodes, laplacian })
+    }
+
+    /// Takes over the counts of a builder that has listed other edges of the same file.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.negatives += other.negatives;
+        self.self_loops += other.self_loops;
     }
 
     /// What `weight` counts as.

@@ -1,6 +1,8 @@
 //! What every list of edges needs: numbers for names, and which field is the weight.
 
 use foldhash::HashMap;
+use gdam_core::Laplacian;
+use rayon::prelude::*;
 
 use crate::limits::{self, MAX_EDGES, MAX_NODES};
 use crate::names::composed;
@@ -33,6 +35,34 @@ pub(super) fn push_edge(edges: &mut Vec<Edge>, edge: Edge) -> Result<()> {
     Ok(())
 }
 
+/// The graph of `edges`, and how many of them repeated a pair.
+///
+/// The result is that of `Laplacian::from_edges`, without its copy of a list that may have many
+/// millions of rows, and on all threads.
+pub(super) fn sum_edges(nodes: usize, mut edges: Vec<Edge>) -> Result<(Laplacian, usize)> {
+    edges.retain_mut(|(u, v, weight)| {
+        (*u, *v) = (*u.min(v), *u.max(v));
+        *weight > 0.0
+    });
+    // Repeats are summed from the smallest up, so that the order of the rows changes nothing.
+    let key = |&(u, v, weight): &Edge| {
+        u128::from(u) << 96 | u128::from(v) << 64 | u128::from(weight.to_bits())
+    };
+    if edges.len() < 1 << 16 {
+        edges.sort_unstable_by_key(key);
+    } else {
+        edges.par_sort_unstable_by_key(key);
+    }
+    let pairs = edges.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
+    let count = pairs.clone().count();
+    let (mut ends, mut weights) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    for repeats in pairs {
+        ends.push([repeats[0].0, repeats[0].1]);
+        weights.push(repeats.iter().map(|edge| edge.2).sum());
+    }
+    Ok((Laplacian::from_sorted(nodes, ends, weights)?, edges.len() - count))
+}
+
 /// Whether `name` is a weight's, as `count`, `edge_weight` and `Weight (kg)` are.
 pub(super) fn suggests_weight(name: &str) -> bool {
     let mut words = name.split(|c: char| !c.is_alphanumeric());
@@ -55,7 +85,7 @@ pub(super) struct Names {
 }
 
 impl Names {
-    #[inline]
+    #[inline(always)]
     pub fn id(&mut self, name: &str) -> Result<u32> {
         match self.get(name) {
             Some(id) => Ok(id),
@@ -86,6 +116,11 @@ impl Names {
             None => self.long.insert(written.into(), id),
         };
         Ok(id)
+    }
+
+    /// Adds the names of `other`, and returns the number that each of them has here.
+    pub fn absorb(&mut self, other: Self) -> Result<Vec<u32>> {
+        other.names.iter().map(|name| self.id(name)).collect()
     }
 
     pub fn into_vec(self) -> Vec<String> {

@@ -57,7 +57,7 @@ impl GraphBuilder {
         self.note(Note::Mirrored(usize::from(only_side.is_some())));
         let (mut ends, mut weights) = (Vec::new(), Vec::new());
         let (mut largest, mut combined) = (None, 0);
-        pairs.clone().try_for_each(|(pair, sides)| -> Result<()> {
+        let mut settle = |(pair, sides): Pair| -> Result<f64> {
             let name = |side: usize| nodes[pair[side] as usize].escape_debug().to_string();
             let mut weigh = |side: usize| {
                 self.weight(sides[side], || {
@@ -65,37 +65,39 @@ impl GraphBuilder {
                 })
             };
             let [forward, backward] = sides;
-            let weight = if let Some(side) = only_side {
-                weigh(side)?
-            } else if forward == backward {
-                weigh(0)?
-            } else if mirror == Mirror::Always && (forward == 0.0 || backward == 0.0) {
-                weigh(usize::from(forward == 0.0))?
-            } else {
-                let (a, b) = (weigh(0)?, weigh(1)?);
-                let noise = NOISE * *largest.get_or_insert_with(|| largest_entry(pairs.clone()));
-                let differ = (a - b).abs() > ROUNDING * a.max(b) + noise;
-                combined += usize::from(differ);
-                match self.symmetrize {
-                    None if differ => {
-                        return Err(Cause::Asymmetric {
-                            u: name(0),
-                            v: name(1),
-                            forward,
-                            backward,
-                        }
-                        .into());
-                    }
-                    Some(Symmetrize::Max) => a.max(b),
-                    _ => a.midpoint(b),
-                }
-            };
-            if weight > 0.0 {
-                ends.push(pair);
-                weights.push(weight);
+            if let Some(side) = only_side {
+                return weigh(side);
             }
-            Ok(())
-        })?;
+            if forward == backward || (mirror == Mirror::Always && sides.contains(&0.0)) {
+                return weigh(usize::from(forward == 0.0));
+            }
+            let (a, b) = (weigh(0)?, weigh(1)?);
+            let noise = NOISE * *largest.get_or_insert_with(|| largest_entry(pairs.clone()));
+            let differ = (a - b).abs() > ROUNDING * a.max(b) + noise;
+            combined += usize::from(differ);
+            match self.symmetrize {
+                None if differ => {
+                    Err(Cause::Asymmetric { u: name(0), v: name(1), forward, backward }.into())
+                }
+                Some(Symmetrize::Max) => Ok(a.max(b)),
+                _ => Ok(a.midpoint(b)),
+            }
+        };
+
+        let mut count = 0;
+        for (pair, sides) in pairs.clone() {
+            let is_plain = (sides[0] == sides[1]) & (sides[0].to_bits() <= f64::MAX.to_bits());
+            let weight = if is_plain { sides[0] } else { settle((pair, sides))? };
+            if count == ends.len() {
+                ends.resize(2 * count + 64, [0; 2]);
+                weights.resize(2 * count + 64, 0.0);
+            }
+            // A zero is written and then overwritten: a branch on it could not be predicted.
+            (ends[count], weights[count]) = (pair, weight);
+            count += usize::from(weight > 0.0);
+        }
+        // Exact copies, since thousands of these graphs may be kept.
+        let (ends, mut weights) = (ends[..count].to_vec(), weights[..count].to_vec());
         if self.symmetrize == Some(Symmetrize::Sum)
             && only_side.is_none()
             && mirror != Mirror::Always
@@ -103,8 +105,7 @@ impl GraphBuilder {
             weights.iter_mut().for_each(|mean| *mean *= 2.0);
         }
         self.note(Note::Symmetrized(combined, self.symmetrize.unwrap_or_default()));
-        ends.shrink_to_fit();
-        weights.shrink_to_fit();
+
         let laplacian = Laplacian::from_sorted(nodes.len(), ends, weights)?;
         Ok(NamedGraph { nodes: Arc::clone(nodes), laplacian })
     }
@@ -116,7 +117,7 @@ fn filled_side(pairs: impl Iterator<Item = Pair> + Clone) -> Option<usize> {
         |side: usize, test: fn(f64) -> bool| pairs.clone().all(|(_, sides)| test(sides[side]));
     let (is_zero, is_missing) = (|side| all(side, |x| x == 0.0), |side| all(side, f64::is_nan));
     (0..2).find(|&side| {
-        !is_missing(side) && (is_missing(1 - side) || (is_zero(1 - side) && !is_zero(side)))
+        (is_zero(1 - side) || is_missing(1 - side)) && !is_zero(side) && !is_missing(side)
     })
 }
 

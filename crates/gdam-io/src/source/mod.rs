@@ -52,7 +52,7 @@ pub(crate) struct Stream<'a> {
     pub reader: Box<dyn BufRead + 'a>,
     /// The name of the file, or of the member in a zip.
     pub name: String,
-    /// The size that the file system or the archive declares; 0 if unknown.
+    /// A lower bound on the size, if the file system or the archive is to be believed.
     size: u64,
 }
 
@@ -125,6 +125,7 @@ impl Source {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
                 Opened::Zip(ZipArchive::new(reader)?)
             }
+            [0x1f, 0x8b, ..] => Opened::Plain { size: measure_gzip(&mut reader, size)?, reader },
             _ => Opened::Plain { reader, size },
         })
     }
@@ -143,11 +144,13 @@ impl Opened<'_> {
 }
 
 impl<'a> Stream<'a> {
-    fn new(mut reader: Box<dyn BufRead + 'a>, name: &str, mut size: u64) -> Result<Self> {
+    fn new(mut reader: Box<dyn BufRead + 'a>, name: &str, size: u64) -> Result<Self> {
         match reader.fill_buf()? {
             [0x1f, 0x8b, ..] => {
-                let unpacked = Unpacking(MultiGzDecoder::new(reader));
-                (reader, size) = (Box::new(BufReader::with_capacity(BUFFER, unpacked)), 0);
+                reader = Box::new(BufReader::with_capacity(
+                    BUFFER,
+                    Unpacking(MultiGzDecoder::new(reader)),
+                ));
             }
             [0xfd, b'7', b'z', ..]
             | [0x28, 0xb5, 0x2f, 0xfd, ..]
@@ -197,6 +200,26 @@ impl<R: Read> Read for Unpacking<R> {
             _ => io::Error::other(format!("the packed data is truncated or damaged ({error})")),
         })
     }
+}
+
+/// A gzip file does not declare its size. One that is large and packed unusually tightly is
+/// measured first, so that it is refused without filling the memory; any other gives 0.
+fn measure_gzip(reader: &mut impl Seekable, packed: u64) -> Result<u64> {
+    const SAMPLE: u64 = 1 << 18;
+    // Deflate shrinks nothing more than 1032 times.
+    if packed < MAX_TEXT_BYTES / 1032 {
+        return Ok(0);
+    }
+    let mut unpack = |input: u64, output: u64| -> Result<u64> {
+        let mut unpacked = MultiGzDecoder::new(reader.by_ref().take(input)).take(output);
+        // The sample ends in an error, and real damage is reported by the read that follows.
+        io::copy(&mut unpacked, &mut io::sink()).ok();
+        let size = output - unpacked.limit();
+        reader.rewind()?;
+        Ok(size)
+    };
+    let is_tight = unpack(SAMPLE, 20 * SAMPLE)? == 20 * SAMPLE;
+    if is_tight { unpack(packed, MAX_TEXT_BYTES + 1) } else { Ok(0) }
 }
 
 fn read_all(reader: impl Read, declared: u64, limit: u64) -> Result<Vec<u8>> {

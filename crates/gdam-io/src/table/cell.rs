@@ -35,6 +35,7 @@ pub fn csv_cell(text: &str) -> Cow<'_, str> {
 }
 
 /// Undoes the guard that [`csv_cell`] puts in front of a formula.
+#[inline]
 pub(crate) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
 }

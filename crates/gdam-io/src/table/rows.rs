@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use crate::error::line_ends;
+use crate::limits::{self, MAX_COLUMNS};
 use crate::{Error, Result, Separator};
 
 /// A row that is neither empty nor a comment.
@@ -30,6 +31,11 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn is_marked(&self) -> bool {
         matches!(self.rest.as_bytes().first(), Some(b'#' | b'%'))
+    }
+
+    /// Whether the row is two nodes and a dictionary, as NetworkX writes an edge.
+    pub fn has_dictionary(&self) -> bool {
+        self.cells.len() == 3 && matches!(self.cell(2).as_bytes(), [b'{', b'\'' | b'}', ..])
     }
 
     /// The row's first line, as written.
@@ -102,6 +108,20 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
+    /// Cuts the text at line ends into about `count` pieces, whose line numbers mean nothing.
+    /// A cut inside quotes shows as an error in the piece before it.
+    pub fn pieces(&self, count: usize) -> Vec<Self> {
+        let (mut rest, mut pieces) = (self.rest, Vec::new());
+        for left in (1..=count).rev() {
+            let aim = rest.len() / left;
+            let cut = memchr::memchr(b'\n', &rest.as_bytes()[aim..])
+                .map_or(rest.len(), |at| aim + at + 1);
+            pieces.push(Self { rest: &rest[..cut], ..*self });
+            rest = &rest[cut..];
+        }
+        pieces
+    }
+
     /// The remaining rows, as far as they are well formed. Each is allocated afresh.
     pub fn preview(mut self) -> impl Iterator<Item = Row<'a>> {
         std::iter::from_fn(move || {
@@ -158,6 +178,7 @@ impl<'a> Rows<'a> {
             if bytes.get(at).is_none_or(|&byte| is_line_end(byte)) {
                 return Ok(at);
             }
+            limits::check("columns", cells.len() as u128 + 1, MAX_COLUMNS)?;
             at += 1;
         }
     }

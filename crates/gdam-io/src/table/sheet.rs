@@ -23,6 +23,19 @@ pub(crate) struct Sheet<'a> {
     usual: (usize, usize),
 }
 
+/// The evidence for a separator, the weightiest first.
+#[derive(PartialEq, PartialOrd)]
+struct Fit {
+    /// Whether it parts `source`, `target` and `weight` at the top.
+    has_header: bool,
+    /// The rows of the usual width.
+    regular: usize,
+    /// Those of them in which it cuts no quotes in two.
+    whole: usize,
+    /// Those of them that hold only numbers, or end in a dictionary.
+    plain: usize,
+}
+
 impl<'a> Sheet<'a> {
     pub fn new(text: &'a str, separator: Option<Separator>) -> Result<Self> {
         use Separator::{Comma, Pipe, Semicolon, Space, Tab};
@@ -46,7 +59,7 @@ impl<'a> Sheet<'a> {
                 for separator in [Pipe, Comma, Semicolon, Tab] {
                     if memchr::memchr(separator.byte(), seen).is_some() {
                         let sheet = Self::split(text, separator);
-                        if sheet.fit() >= best.fit() && sheet.fit().0 > 0 {
+                        if sheet.fit() >= best.fit() && sheet.fit().regular > 0 {
                             best = sheet;
                         }
                     }
@@ -88,9 +101,8 @@ impl<'a> Sheet<'a> {
         Self { all, head, width, usual }
     }
 
-    /// How well the separator explains the head: the rows of equal width, then those of them
-    /// that cut no quotes in two, then those that hold only numbers or end in a dictionary.
-    fn fit(&self) -> (usize, usize, usize) {
+    /// How well the separator explains the head.
+    fn fit(&self) -> Fit {
         let is_regular = |row: &&Row| {
             // In `a, b, 1` the blanks only pad the commas.
             let pads = |cell: &str| cell.ends_with([',', ';', '|']) && !row.rest.starts_with('"');
@@ -104,10 +116,23 @@ impl<'a> Sheet<'a> {
                 .any(|cell| matches!(cell, Cow::Borrowed(text) if text.contains('"')))
         };
         let is_plain = |row: &&Row| {
-            row.cell(2).starts_with('{') || row.cells.iter().take(8).all(|cell| is_number(cell))
+            row.has_dictionary() || row.cells.iter().take(8).all(|cell| is_number(cell))
         };
         let rows = self.head.iter().filter(is_regular);
-        (rows.clone().count(), rows.clone().filter(is_whole).count(), rows.filter(is_plain).count())
+        let has =
+            |row: &Row, name| row.cells.iter().take(8).any(|cell| cell.eq_ignore_ascii_case(name));
+        let header = self.comment_row().filter(|row| is_regular(&row));
+        let is_header =
+            |row: &Row| ["source", "target", "weight"].iter().all(|name| has(row, name));
+        Fit {
+            has_header: rows
+                .clone()
+                .next()
+                .is_some_and(|first| is_header(first) || header.is_some_and(|row| is_header(&row))),
+            regular: rows.clone().count(),
+            whole: rows.clone().filter(is_whole).count(),
+            plain: rows.filter(is_plain).count(),
+        }
     }
 
     /// Refuses `a b 1,5`, which is two cells by its comma and three by its blanks.
@@ -140,11 +165,12 @@ impl<'a> Sheet<'a> {
 
     /// The position in the head of the first row that spans the table.
     pub fn first_full_row(&self) -> usize {
-        let spans = |row: &Row| {
+        let spans = |&index: &usize| {
+            let row = &self.head[index];
             let filled = row.cells.iter().filter(|cell| !cell.is_empty()).count();
-            row.width >= self.width && (filled > 1 || self.width == 1)
+            row.width.max(self.header(index).len()) >= self.width && (filled > 1 || self.width == 1)
         };
-        self.head.iter().position(spans).unwrap_or(0)
+        (0..self.head.len()).find(spans).unwrap_or(0)
     }
 
     /// Whether `head[index]` has words above numbers, as only a header does.
@@ -159,7 +185,7 @@ impl<'a> Sheet<'a> {
 
     /// The last comment above the first row, as a row: NumPy and SNAP put the header there.
     pub fn comment_row(&self) -> Option<Row<'a>> {
-        let above = &self.all.rest[..self.all.rest.len() - self.head[0].rest.len()];
+        let above = &self.all.rest[..self.all.rest.len() - self.head.first()?.rest.len()];
         let last = above.trim_end().rsplit(['\n', '\r']).next()?;
         let rest = last.strip_prefix(['#', '%'])?.trim_start_matches(['#', '%', ' ', '\t']);
         Rows { rest, line: self.head[0].line - 1, separator: self.separator() }.preview().next()

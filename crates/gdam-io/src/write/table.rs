@@ -3,6 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use super::{Exact, check_names};
+use crate::table::is_number;
 use crate::{NamedGraph, Result, csv_cell};
 
 /// Writes graphs as one CSV table, `graph,source,target,weight`, which `by = "graph"` reads back.
@@ -51,6 +52,10 @@ fn rows(out: &mut impl Write, graph: &NamedGraph, prefix: &str, separator: char)
 
 pub(super) fn matrix(out: &mut impl Write, graph: &NamedGraph) -> Result<()> {
     let matrix = graph.laplacian.to_adjacency()?;
+    // Quotes show that a first row of numbers holds labels.
+    if graph.nodes.iter().all(|name| is_number(name)) {
+        write!(out, "\"\"")?;
+    }
     graph.nodes.iter().try_for_each(|name| write!(out, ",{}", csv_cell(name)))?;
     for (name, row) in graph.nodes.iter().zip(matrix.chunks(graph.nodes.len())) {
         write!(out, "\n{}", csv_cell(name))?;

@@ -39,7 +39,7 @@ impl Columns {
         let filtered =
             reading.filters.iter().map(|filter| table.require("column (--where)", filter.column()));
         let filtered = filtered.collect::<Result<Vec<_>>>()?;
-        let has_keys = table.sample.first().is_some_and(|row| row.cell(2).starts_with('{'));
+        let has_keys = table.sample.first().is_some_and(Row::has_dictionary);
         let weight = match &options.weight {
             _ if is_unweighted(options) || has_keys => None,
             None => table.by_name("weight")?,

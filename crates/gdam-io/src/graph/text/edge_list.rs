@@ -2,13 +2,20 @@
 
 use std::borrow::Cow;
 
+use rayon::prelude::*;
+
 use super::columns::{Columns, Weight};
+use super::groups;
 use super::header::Header;
 use crate::error::{excerpt, refuse};
 use crate::graph::edges::{Edge, Names, similar_names};
-use crate::graph::{Part, Parts, Reading};
-use crate::table::{Numbers, Row, Sheet, is_missing, is_text, same_name, unguarded};
-use crate::{Error, GraphBuilder, Note, Result};
+use crate::graph::{Parts, Reading};
+use crate::limits::{self, MAX_EDGES};
+use crate::table::{Numbers, Row, Rows, Sheet, is_missing, is_text, same_name, unguarded};
+use crate::{Error, Filter, GraphBuilder, Note, Result};
+
+/// The least text that is worth a thread of its own.
+const PIECE_BYTES: usize = 1 << 20;
 
 pub(super) fn read(sheet: &Sheet, reading: &mut Reading) -> Result<Parts> {
     let header = Header::find(sheet, reading.options)?;
@@ -16,58 +23,38 @@ pub(super) fn read(sheet: &Sheet, reading: &mut Reading) -> Result<Parts> {
     let columns =
         Columns::choose(sheet, &header, reading).map_err(|error| error.at_line(header.line))?;
     let body = sheet.rows_from(header.start);
-    let numbers = |column| Numbers::new(reading.options.decimal, &body, column..column + 1);
-    let mut filters: Vec<_> = reading
-        .filters
-        .iter()
-        .zip(&columns.filtered)
-        .map(|(filter, &column)| (filter, column, numbers(column)))
-        .collect();
-    let ends =
-        sheet.head[header.start..].iter().flat_map(|row| columns.ends.map(|end| row.cell(end)));
-    let mut present = ends.filter(|cell| !is_missing(cell)).peekable();
-    let has_numbered_nodes =
-        present.peek().is_some() && present.all(|cell| whole_number(cell).is_some());
-    let mut table = Table {
-        weights: numbers(if let Weight::Column(column) = columns.weight { column } else { 0 }),
-        has_numbered_nodes,
-        columns: &columns,
-        nodes: Names::default(),
-        values: Names::default(),
-        groups: Vec::new(),
-        keyless: 0,
-        first_marked: None,
-        has_marked_target: false,
+    let scan = |rows| Table::new(sheet, &header, &columns, reading).scan(rows);
+    let table = match body.rest.len() / PIECE_BYTES {
+        0 | 1 => scan(body)?,
+        most => {
+            let pieces = body.pieces(most.min(rayon::current_num_threads()));
+            let tables: Result<Vec<_>> = pieces.into_par_iter().map(scan).collect();
+            // One pass from the top finds the first fault and its line, if it is not just the cut.
+            tables.and_then(Table::join).or_else(|_| scan(body))?
+        }
     };
-    let mut rows = 0_usize;
-    body.clone().for_each(|row| {
-        if table.is_aside(row, header.names.as_deref()) {
-            return Ok(());
-        }
-        rows += 1;
-        for (filter, column, numbers) in &mut filters {
-            if !filter.accepts(row.cell(*column), numbers)? {
-                return row.check_width(columns.width);
-            }
-        }
-        table.add(row, &mut reading.builder)
-    })?;
-    if rows == 0 {
+    if table.rows == 0 {
         refuse!("the table has a header but no rows");
     }
     if table.groups.is_empty() {
         let filters: Vec<_> =
             reading.filters.iter().map(|filter| format!("--where '{filter}'")).collect();
-        refuse!("none of the {rows} rows passes {}", filters.join(" "));
+        refuse!("none of the {} rows passes {}", table.rows, filters.join(" "));
     }
+    reading.builder.absorb(&table.builder);
     table.check_keys(&sheet.head[header.start], reading)?;
     table.finish(&mut reading.builder)
 }
 
+/// What has been read of a table, or of a piece of one.
 struct Table<'a> {
     columns: &'a Columns,
+    header: Option<&'a [String]>,
+    filters: Vec<(&'a Filter, usize, Numbers<'a>)>,
     weights: Numbers<'a>,
     has_numbered_nodes: bool,
+    builder: GraphBuilder,
+    rows: usize,
     nodes: Names,
     /// The values of the `by` column, and the edges of each.
     values: Names,
@@ -79,23 +66,106 @@ struct Table<'a> {
     has_marked_target: bool,
 }
 
-impl Table<'_> {
+impl<'a> Table<'a> {
+    fn new<'f: 'a>(
+        sheet: &Sheet<'a>,
+        header: &'a Header,
+        columns: &'a Columns,
+        reading: &Reading<'f>,
+    ) -> Self {
+        let body = sheet.rows_from(header.start);
+        let numbers = |column| Numbers::new(reading.options.decimal, &body, column..column + 1);
+        let filters = reading.filters.iter().zip(&columns.filtered);
+        let ends =
+            sheet.head[header.start..].iter().flat_map(|row| columns.ends.map(|end| row.cell(end)));
+        let mut present = ends.filter(|cell| !is_missing(cell)).peekable();
+        Self {
+            columns,
+            header: header.names.as_deref(),
+            filters: filters.map(|(filter, &column)| (filter, column, numbers(column))).collect(),
+            weights: numbers(if let Weight::Column(column) = columns.weight { column } else { 0 }),
+            has_numbered_nodes: present.peek().is_some()
+                && present.all(|cell| whole_number(cell).is_some()),
+            builder: GraphBuilder::new(reading.options),
+            rows: 0,
+            nodes: Names::default(),
+            values: Names::default(),
+            groups: Vec::new(),
+            keyless: 0,
+            first_marked: None,
+            has_marked_target: false,
+        }
+    }
+
+    fn scan(mut self, rows: Rows) -> Result<Self> {
+        rows.for_each(|row| {
+            if self.is_aside(row) {
+                return Ok(());
+            }
+            self.rows += 1;
+            for (filter, column, numbers) in &mut self.filters {
+                if !filter.accepts(row.cell(*column), numbers)? {
+                    return row.check_width(self.columns.width);
+                }
+            }
+            self.add(row)
+        })?;
+        Ok(self)
+    }
+
+    /// What one pass over all the pieces would have read.
+    fn join(mut pieces: Vec<Self>) -> Result<Self> {
+        let mut all = pieces.remove(0);
+        for piece in pieces {
+            let nodes = all.nodes.absorb(piece.nodes)?;
+            let values = all.values.absorb(piece.values)?;
+            for (group, edges) in piece.groups.into_iter().enumerate() {
+                let group = values.get(group).map_or(0, |&value| value as usize);
+                let renumbered = edges
+                    .into_iter()
+                    .map(|(u, v, weight)| (nodes[u as usize], nodes[v as usize], weight));
+                all.groups.resize(all.groups.len().max(group + 1), Vec::new());
+                all.groups[group].extend(renumbered);
+            }
+            all.builder.absorb(&piece.builder);
+            all.rows += piece.rows;
+            all.keyless += piece.keyless;
+            all.first_marked = all.first_marked.or(piece.first_marked);
+            all.has_marked_target |= piece.has_marked_target;
+        }
+        limits::check("edges", all.edge_count() as u128, MAX_EDGES)?;
+        all.check_marks().map(|()| all)
+    }
+
+    fn edge_count(&self) -> usize {
+        self.groups.iter().map(Vec::len).sum()
+    }
+
+    fn check_marks(&self) -> Result<()> {
+        let Some((line, text)) = self.first_marked.as_ref().filter(|_| !self.has_marked_target)
+        else {
+            return Ok(());
+        };
+        let remedy = "a space after the mark of a comment, or quotes around a name";
+        Err(Error::ambiguous(format!("{text} may be a comment or an edge"), remedy).at_line(*line))
+    }
+
     /// Whether the row is a comment, or the header again where files were joined.
     #[inline]
-    fn is_aside(&self, row: &Row, header: Option<&[String]>) -> bool {
+    fn is_aside(&self, row: &Row) -> bool {
         let Columns { width, ends: [source, _], weight, .. } = self.columns;
         if row.is_marked() {
             let has_words = matches!(weight, Weight::Column(column) if is_text(row.cell(*column)));
             return row.check_width(*width).is_err() || has_words;
         }
-        header.is_some_and(|names| {
+        self.header.is_some_and(|names| {
             row.cell(*source) == names[*source]
                 && names.iter().zip(&row.cells).all(|(name, cell)| same_name(name, cell))
         })
     }
 
     #[inline]
-    fn add(&mut self, row: &Row, builder: &mut GraphBuilder) -> Result<()> {
+    fn add(&mut self, row: &Row) -> Result<()> {
         let [source, target] = self.columns.ends.map(|end| row.cell(end));
         if row.cells.len() > self.columns.width {
             row.check_width(self.columns.width)?;
@@ -122,7 +192,7 @@ impl Table<'_> {
         }
         self.has_marked_target |= matches!(target.as_bytes(), [b'#' | b'%', ..]);
         let (source, target) = (self.node_name(row, source)?, self.node_name(row, target)?);
-        builder.add_edge(&mut self.nodes, &mut self.groups[group], [&source, &target], weight)
+        self.builder.add_edge(&mut self.nodes, &mut self.groups[group], [&source, &target], weight)
     }
 
     #[inline(always)]
@@ -172,7 +242,7 @@ impl Table<'_> {
     /// Says which keys there are, if the dictionaries lack the one for the weight.
     fn check_keys(&self, first: &Row, reading: &mut Reading) -> Result<()> {
         let Weight::Key(key) = &self.columns.weight else { return Ok(()) };
-        if self.keyless < self.groups.iter().map(Vec::len).sum() {
+        if self.keyless < self.edge_count() {
             reading.builder.note(Note::DefaultWeights(self.keyless));
             return Ok(());
         }
@@ -188,60 +258,13 @@ impl Table<'_> {
     }
 
     fn finish(mut self, builder: &mut GraphBuilder) -> Result<Parts> {
-        if let Some((line, text)) = self.first_marked.filter(|_| !self.has_marked_target) {
-            let doubt = format!("{text} may be a comment or an edge");
-            let remedy = "a space after the mark of a comment, or quotes around a name";
-            return Err(Error::ambiguous(doubt, remedy).at_line(line));
-        }
+        self.check_marks()?;
         let names = self.nodes.into_vec();
         similar_names(&names).into_iter().for_each(|note| builder.note(note));
         if self.columns.by.is_none() {
             return Ok(vec![(None, builder.graph(names.into(), self.groups.swap_remove(0))?)]);
         }
-        let mut groups: Vec<_> = self.values.into_vec().into_iter().zip(self.groups).collect();
-        groups.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        if groups.iter().all(|(value, _)| value.parse::<f64>().is_ok()) {
-            let number = |value: &str| value.parse::<f64>().unwrap_or_default();
-            groups.sort_by(|a, b| number(&a.0).total_cmp(&number(&b.0)));
-        }
-        let mut renumbering = Renumbering { names, local: Vec::new(), last: None };
-        let graph = |(value, mut edges): (String, Vec<Edge>)| {
-            let nodes = renumbering.apply(&mut edges);
-            Ok((Some(Part::Value(value)), builder.graph(nodes, edges)?))
-        };
-        groups.into_iter().map(graph).collect()
-    }
-}
-
-/// Gives each group of a long table only the nodes that its rows name.
-struct Renumbering {
-    names: Vec<String>,
-    /// Each node's number within the group at hand; `u32::MAX` between groups.
-    local: Vec<u32>,
-    /// The last group's nodes, which the next usually has too.
-    last: Option<(Vec<u32>, std::sync::Arc<[String]>)>,
-}
-
-impl Renumbering {
-    fn apply(&mut self, edges: &mut [Edge]) -> std::sync::Arc<[String]> {
-        self.local.resize(self.names.len(), u32::MAX);
-        let mut present = Vec::new();
-        for node in edges.iter().flat_map(|&(u, v, _)| [u, v]) {
-            if std::mem::replace(&mut self.local[node as usize], 0) == u32::MAX {
-                present.push(node);
-            }
-        }
-        present.sort_unstable();
-        present.iter().zip(0..).for_each(|(&node, number)| self.local[node as usize] = number);
-        for (u, v, _) in edges {
-            (*u, *v) = (self.local[*u as usize], self.local[*v as usize]);
-        }
-        present.iter().for_each(|&node| self.local[node as usize] = u32::MAX);
-        self.last.take_if(|(last, _)| *last != present);
-        let named = |present: &[u32]| {
-            present.iter().map(|&node| self.names[node as usize].clone()).collect()
-        };
-        self.last.get_or_insert_with(|| (present.clone(), named(&present))).1.clone()
+        groups::build(names, self.values.into_vec().into_iter().zip(self.groups).collect(), builder)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::header;
+use super::header::{self, END_NAMES, Header};
 use crate::format::names_edge_list;
 use crate::graph::Reading;
-use crate::table::{Row, Sheet, counts_up, folded, is_number, is_text, rough_value};
+use crate::table::{Row, Sheet, counts_up, folded, is_number, is_text, rough_value, same_name};
 use crate::{Error, Layout, Note, Result};
 
 /// What surrounds the numbers of a matrix.
@@ -23,14 +23,23 @@ impl Frame {
         if options.layout == Some(Layout::Edges) {
             return Ok(None);
         }
-        let names_ends = header::find_named(sheet, options).is_some();
+        let named = header::find_named(sheet, options);
         if options.header != Some(false) {
             // Titles may come first, but no row of numbers.
             let is_data = |row: &Row| {
                 row.cells.iter().skip(1).take(8).filter(|cell| is_number(cell)).count() > 1
             };
             let last = sheet.head.iter().position(is_data).unwrap_or(sheet.head.len() - 1);
-            if let Some(frame) = (0..=last).find_map(|index| Self::labelled(sheet, index)) {
+            // A flow network's matrix has labels called source and target, but not in its corner.
+            let is_edge_header = |header: &Header, index: usize| {
+                index >= header.start
+                    || same_name(sheet.head[index].cell(0), END_NAMES[0][0])
+                        && sheet.head[index].width == sheet.width
+            };
+            let mut candidates = (0..=last).filter(|&index| {
+                !named.as_ref().is_some_and(|header| is_edge_header(header, index))
+            });
+            if let Some(frame) = candidates.find_map(|index| Self::labelled(sheet, index)) {
                 frame.check_labels_are_not_weights(sheet, options.header)?;
                 return Ok(Some(frame));
             }
@@ -42,7 +51,7 @@ impl Frame {
         let picks_columns =
             options.source.is_some() || options.target.is_some() || options.by.is_some();
         let body = &sheet.head[frame.start..];
-        if names_ends
+        if named.is_some()
             || (picks_columns && !options.remembered)
             || !reading.filters.is_empty()
             || !is_numeric(body)
@@ -104,6 +113,7 @@ impl Frame {
         let are_numbers = labels.iter().all(|label| is_number(label));
         let are_fractions = labels.iter().any(|label| label.contains(['.', ',']));
         if stated.is_none()
+            && !top.text().contains('"')
             && are_numbers
             && !counts_up(labels.iter())
             && (is_alike || are_fractions)

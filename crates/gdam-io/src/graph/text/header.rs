@@ -133,7 +133,7 @@ fn is_header(sheet: &Sheet, index: usize, options: &ReadOptions) -> Result<bool>
     if sheet.heads_numbers(index) {
         return Ok(!below.iter().any(recurs));
     }
-    let is_edge = below.is_empty() || row.cell(2).starts_with('{') || sheet.width < 2;
+    let is_edge = below.is_empty() || row.has_dictionary() || sheet.width < 2;
     if is_edge || sheet.rows_from(index + 1).preview().any(|next| recurs(&next)) {
         return Ok(false);
     }

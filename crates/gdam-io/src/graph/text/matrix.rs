@@ -35,6 +35,13 @@ pub(super) fn read(
     let n = frame.column_labels.as_ref().map_or(widest + usize::from(is_staircase), Vec::len);
     let (nodes, positions) = align(frame, &lines, n)?;
     check_no_totals(&nodes, &lines)?;
+    // Labels alone must not make a small file claim a large matrix's memory.
+    let count: usize = lines.iter().map(|line| line.values.len()).sum();
+    if n > 100 && count < n * (n - 1) / 2 {
+        refuse!(
+            "missing values: the matrix has {n} rows, but only {count} numbers; write 0 for no edge"
+        );
+    }
     let (mut matrix, mut numbers) = (vec![f64::NAN; n * n], vec![0; n]);
     for (line, &row) in lines.into_iter().zip(&positions) {
         if line.values.len() > n {

@@ -3,6 +3,7 @@
 mod columns;
 mod edge_list;
 mod frame;
+mod groups;
 mod header;
 mod matrix;
 
