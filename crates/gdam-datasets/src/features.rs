@@ -32,19 +32,20 @@ pub(crate) fn time_only(samples: &[f64], channels: usize) -> Vec<f64> {
 
 /// A mean and a standard deviation, to measure other values by.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Standard {
+pub struct Standard {
     mean: f64,
     deviation: f64,
 }
 
 impl Standard {
-    pub(crate) fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
+    /// Of `values`, with their count as the divisor.
+    pub fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
         let mean = average(values.clone());
         Self { mean, deviation: average(values.map(|value| (value - mean).powi(2))).sqrt() }
     }
 
     /// The z-score; 0 where the values did not vary beyond rounding.
-    pub(crate) fn score(self, value: f64) -> f64 {
+    pub fn score(self, value: f64) -> f64 {
         let varies = self.deviation > 1e-12 * self.mean.abs();
         if varies { (value - self.mean) / self.deviation } else { 0.0 }
     }

@@ -39,6 +39,7 @@ pub use contacts::{Contacts, contact_graph};
 pub use correlation::correlation_graph;
 pub use events::count_graph;
 pub use experiment::{Experiment, LeftOut};
+pub use features::Standard;
 pub use proteins::{Protein, Proteins};
 pub use recordings::{Recording, Recordings, farthest_first};
 pub use sbm::{Sbm, SbmSettings, sbm_experiment};

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::colour::INK;
 use crate::path::px;
-use crate::text::{FONT_SIZE, Label};
+use crate::text::{FONT_SIZE, Label, upright};
 
 /// A finished drawing. It uses no IDs, so any number can share a page.
 ///
@@ -65,6 +65,12 @@ impl Figure {
             Self::new(width, 17.0, label.middle(width / 2.0, 10.0))
         });
         Self::column(lines.chain([self]))
+    }
+
+    /// The figure with `name` running up its left side, as for one row of a grid.
+    pub fn named_at_left(self, name: &str) -> Self {
+        let label = Label::new(name).within(self.height).bold().middle(0.0, 0.0);
+        Self::row([Self::new(22.0, self.height, upright(label, 10.0, self.height / 2.0)), self])
     }
 
     /// The text of an SVG file.

@@ -1,0 +1,99 @@
+//! Theorem 3.1: how many memories stay fixed points.
+
+use anyhow::Result;
+use gdam_core::{Laplacian, Memory};
+use gdam_eval::Basin;
+use gdam_plot::{Chart, Colour, Series};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::uniform_graphs;
+use crate::progress;
+use crate::reproduce::section::Section;
+
+const BETAS: [f64; 3] = [2.0, 4.0, 8.0];
+const MOST_NODES: usize = 32;
+const MOST_MEMORIES: usize = 10_000;
+
+/// How many memories are tried, and the share of them that must be stored.
+const PROBES: usize = 100;
+const ENOUGH: f64 = 0.95;
+
+/// The theorem's N is at most exp(c n), for a c below this.
+const PROVEN_RATE: f64 = 1.0 / 288.0;
+
+pub fn measure(section: &mut Section, seed: u64) -> Result<()> {
+    let bar = progress::bar("theory", BETAS.len() as u64 + 1);
+    let mut chart = Chart::new("Nodes n", "Memories stored N").log_y();
+    let (mut curves, mut rates) = (Vec::new(), Vec::new());
+    for beta in bar.wrap_iter(BETAS.into_iter()) {
+        let capacities = capacities(beta, seed)?;
+        let points: Vec<_> =
+            capacities.iter().map(|&(nodes, count)| (nodes as f64, count as f64)).collect();
+        let ((from, few), (to, many)) = (points[0], points[points.len() - 1]);
+        rates.push((many / few).ln() / (to - from));
+        chart = chart.series(Series::line(format!("β = {beta}"), points));
+        curves.push(json!({"beta": beta, "nodes_and_memories": capacities}));
+    }
+    let proven = [2.0, MOST_NODES as f64].map(|nodes| (nodes, (PROVEN_RATE * nodes).exp()));
+    chart = chart
+        .series(Series::line("Proven", proven).dashed().without_markers().colour(Colour::BLACK));
+
+    let beta = BETAS[BETAS.len() - 1];
+    let stored =
+        count_stored(&uniform_graphs(MOST_NODES, MOST_MEMORIES, seed)?, MOST_MEMORIES, beta)?;
+    let slowest = rates.iter().copied().fold(f64::MAX, f64::min);
+    section.page.subheading("Capacity (Theorem 3.1)").paragraph(format!(
+        "A memory counts as stored if the iteration that starts at it settles within r₀. The theorem \
+         promises fewer than exp(n/288) memories, which reaches {MOST_MEMORIES} only at n = {:.0}. Measured \
+         capacity grows far faster, by at least {slowest:.2} in the exponent for each node. With \
+         n = {MOST_NODES} and β = {beta}, we tried every one of {MOST_MEMORIES} memories, and {stored} are stored.",
+        ((MOST_MEMORIES as f64).ln() / PROVEN_RATE).ceil()
+    ));
+    let caption = format!(
+        "Figure A. The largest N, in steps of a quarter decade up to {MOST_MEMORIES}, at which {:.0}% of the \
+         memories are stored, judged by the first {PROBES}. Each curve ends where it reaches that limit.",
+        100.0 * ENOUGH
+    );
+    section.figure("theory-capacity", chart.size(520, 320).figure(), &caption);
+    let ours = format!("exp({slowest:.2} n) or faster");
+    section.claim("Theorem 3.1: capacity", "exp(n/288)", ours, slowest > PROVEN_RATE);
+    section.record("capacity", json!(curves));
+    let all =
+        json!({"nodes": MOST_NODES, "beta": beta, "memories": MOST_MEMORIES, "stored": stored});
+    section.record("every_memory_tried", all);
+    Ok(())
+}
+
+/// For rising n, the most memories that are stored. Each search starts where the last one ended.
+fn capacities(beta: f64, seed: u64) -> Result<Vec<(usize, usize)>> {
+    let count_at = |rung: i32| 10f64.powf(f64::from(rung) / 4.0).round() as usize;
+    let (mut capacities, mut rung) = (Vec::new(), 0);
+    for nodes in (2..=MOST_NODES).step_by(2) {
+        let holds = |rung: i32| -> Result<bool> {
+            let graphs = uniform_graphs(nodes, count_at(rung), seed)?;
+            let probes = graphs.len().min(PROBES);
+            Ok(count_stored(&graphs, probes, beta)? as f64 >= ENOUGH * probes as f64)
+        };
+        let known = rung;
+        while count_at(rung) < MOST_MEMORIES && holds(rung + 1)? {
+            rung += 1;
+        }
+        // What held for fewer nodes was other graphs, so it is tested again.
+        while rung > 0 && rung <= known && !holds(rung)? {
+            rung -= 1;
+        }
+        capacities.push((nodes, count_at(rung)));
+        if count_at(rung) == MOST_MEMORIES {
+            break;
+        }
+    }
+    Ok(capacities)
+}
+
+fn count_stored(graphs: &[Laplacian], probes: usize, beta: f64) -> Result<usize> {
+    let memory = Memory::new(graphs.iter().cloned())?;
+    memory.prepare()?;
+    let stored = |index| Ok(usize::from(Basin::new(&memory, index, beta)?.is_stored()?));
+    (0..probes).into_par_iter().map(stored).sum()
+}
