@@ -135,19 +135,8 @@ impl<'a> Document<'a> {
         else {
             refuse!("an edge needs a source and a target");
         };
-        let mut written = inline.filter(|_| self.options.weight.is_none());
-        while has_content {
-            match self.xml.read_event().map_err(malformed)? {
-                Event::Start(child) if self.is_weight(&child)? => {
-                    written = Some(self.content(None)?)
-                }
-                Event::Empty(child) if self.is_weight(&child)? => written = Some("".into()),
-                Event::Start(child) => self.skip(&child)?,
-                Event::End(_) => break,
-                Event::Eof => return Err(truncated()),
-                _ => {}
-            }
-        }
+        let data = if has_content { self.weight_data()? } else { None };
+        let written = data.or(inline.filter(|_| self.options.weight.is_none()));
         let default = self.chosen.as_ref().and_then(|(weight, _)| weight.default.as_deref());
         let weight = match written.as_deref().or(default).map(str::trim) {
             None => {
@@ -161,6 +150,23 @@ impl<'a> Document<'a> {
             },
         };
         self.builder.add_edge(&mut self.ids, &mut self.edges, [&source, &target], weight)
+    }
+
+    /// The weight among the children of the edge that has just started.
+    fn weight_data(&mut self) -> Result<Option<Cow<'a, str>>> {
+        let mut written = None;
+        loop {
+            match self.xml.read_event().map_err(malformed)? {
+                Event::Start(child) if self.is_weight(&child)? => {
+                    written = Some(self.content(None)?)
+                }
+                Event::Empty(child) if self.is_weight(&child)? => written = Some("".into()),
+                Event::Start(child) => self.skip(&child)?,
+                Event::End(_) => return Ok(written),
+                Event::Eof => return Err(truncated()),
+                _ => {}
+            }
+        }
     }
 
     fn is_weight(&self, tag: &BytesStart) -> Result<bool> {
