@@ -170,7 +170,7 @@ impl Sharp {
         let ridge = Ridge::new(&gram, &groups);
         ridge.add_to(&groups, &mut gram);
         let inverted = invert(gram)?;
-        let inverse = Table::from_fn(inverted.order, |row, column| inverted.row(row)[column]);
+        let inverse = Table::from_square(inverted.order, inverted.rows());
         let whitened_gram = ridge.whitened_gram(&groups, inverted);
 
         let inverse_lengths: Vec<f64> = (whitened_gram.diagonal().zip(&vectors))
@@ -196,8 +196,6 @@ impl Sharp {
         let vectors: Vec<_> = queries.iter().map(|roots| roots.terms(&features(roots))).collect();
         let mut products = self.table.combine(&vectors);
         let squares: Vec<_> = products.iter_mut().map(|row| self.centre.subtract(row)).collect();
-        let terms: Vec<Terms> =
-            products.iter().map(|row| (0..).zip(row.iter().copied()).collect()).collect();
         let finish = |(query, mut solved): (usize, Vec<f64>)| {
             let square = squares[query] - dot(&products[query], &solved);
             self.ridge.apply(&self.groups, &mut solved);
@@ -206,7 +204,7 @@ impl Sharp {
                 if queries[query].values.is_empty() { 0.0 } else { square },
             )
         };
-        self.inverse.combine(&terms).into_iter().enumerate().map(finish).collect()
+        self.inverse.combine_dense(&products).into_iter().enumerate().map(finish).collect()
     }
 
     /// The same for the mixture Σ wᵢ zᵢ of the memories' whitened unit vectors.

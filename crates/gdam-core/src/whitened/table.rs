@@ -15,6 +15,9 @@ const WIDTH: usize = 32;
 /// A row with a value in at least one column out of this many is stored in full.
 const FULL_FROM: usize = 16;
 
+/// This many dense rows share each value that is loaded from a panel.
+const TOGETHER: usize = 4;
+
 pub(super) struct Table {
     columns: usize,
     rows: Vec<Row>,
@@ -43,11 +46,13 @@ impl Table {
         table
     }
 
-    /// The square matrix with these entries.
-    pub fn from_fn(order: usize, entry: impl Fn(usize, usize) -> f64) -> Self {
-        let mut table = Self::with_counts(&vec![order; order], order);
-        for row in 0..order {
-            (0..order).for_each(|column| table.insert(row, column, entry(row, column)));
+    /// The square matrix with these rows.
+    pub fn from_square<'a>(order: usize, rows: impl Iterator<Item = &'a [f64]>) -> Self {
+        let mut table = Self::with_counts(&vec![order.max(WIDTH); order], order);
+        for (row, values) in rows.enumerate() {
+            for (panel, line) in values.chunks(WIDTH).enumerate() {
+                table.panels[(panel * order + row) * WIDTH..][..line.len()].copy_from_slice(line);
+            }
         }
         table
     }
@@ -84,6 +89,16 @@ impl Table {
     /// Σ coefficient · row, for each list of terms.
     pub fn combine<'a>(&self, batch: impl IntoIterator<Item = &'a Terms>) -> Vec<Vec<f64>> {
         self.combine_first(self.columns, batch)
+    }
+
+    /// The same, to the bit, for a [square](Self::from_square) and a coefficient for every row.
+    pub fn combine_dense(&self, batch: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        let (groups, rest) = batch.as_chunks::<TOGETHER>();
+        let mut sums = Arch::new().dispatch(MultiplyDense { table: self, groups });
+        sums.iter_mut().for_each(|sums| sums.truncate(self.columns));
+        let terms = |row: &Vec<f64>| (0..).zip(row.iter().copied()).collect();
+        sums.extend(self.combine(&rest.iter().map(terms).collect::<Vec<_>>()));
+        sums
     }
 
     /// The first `columns` values of each result of [`combine`](Self::combine).
@@ -146,5 +161,44 @@ impl WithSimd for AddFullRows<'_> {
                 *sums = registers;
             }
         }
+    }
+}
+
+struct MultiplyDense<'a> {
+    table: &'a Table,
+    groups: &'a [[Vec<f64>; TOGETHER]],
+}
+
+impl WithSimd for MultiplyDense<'_> {
+    type Output = Vec<Vec<f64>>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        let Table { columns, full_rows: rows, ref panels, .. } = *self.table;
+        let mut sums =
+            vec![vec![0.0; columns.next_multiple_of(WIDTH)]; self.groups.len() * TOGETHER];
+        let vectors = WIDTH / S::F64_LANES;
+        for (number, panel) in panels.as_chunks::<WIDTH>().0.chunks_exact(rows).enumerate() {
+            for (group, sums) in self.groups.iter().zip(sums.chunks_exact_mut(TOGETHER)) {
+                let group = group.each_ref().map(|coefficients| &coefficients[..panel.len()]);
+                // Two vectors at a time fit the registers of every instruction set.
+                for first in (0..vectors).step_by(2) {
+                    let mut registers = [[simd.splat_f64s(0.0); 2]; TOGETHER];
+                    for (row, line) in panel.iter().enumerate() {
+                        let line = &S::as_simd_f64s(line).0[first..][..2];
+                        for (pair, coefficients) in registers.iter_mut().zip(group) {
+                            let coefficient = simd.splat_f64s(coefficients[row]);
+                            pair[0] = simd.mul_add_e_f64s(coefficient, line[0], pair[0]);
+                            pair[1] = simd.mul_add_e_f64s(coefficient, line[1], pair[1]);
+                        }
+                    }
+                    for (sums, pair) in sums.iter_mut().zip(registers) {
+                        let sums = &mut S::as_mut_simd_f64s(sums).0[number * vectors + first..];
+                        sums[..2].copy_from_slice(&pair);
+                    }
+                }
+            }
+        }
+        sums
     }
 }
