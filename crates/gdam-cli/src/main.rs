@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::commands::{compare, convert, edit, inspect, list, recall};
+use self::commands::{compare, convert, edit, eval, inspect, list, recall};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,6 +42,8 @@ enum Command {
     List(list::List),
     /// Find the stored graph that each query is, and recall it
     Recall(recall::Recall),
+    /// Measure how well each geometry recalls, and name the best
+    Eval(eval::Eval),
     /// Measure how far apart two graphs are
     Compare(compare::Compare),
     /// Show how files are read
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
         Command::Set(set) => set.run(out),
         Command::List(list) => list.run(out),
         Command::Recall(recall) => recall.run(out),
+        Command::Eval(eval) => eval.run(out),
         Command::Compare(compare) => compare.run(out),
         Command::Inspect(inspect) => inspect.run(out),
         Command::Convert(convert) => convert.run(out),

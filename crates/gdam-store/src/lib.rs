@@ -28,6 +28,7 @@ mod answer;
 mod comparison;
 mod entry;
 mod error;
+mod evaluation;
 mod file;
 mod input;
 mod nodes;
@@ -41,6 +42,9 @@ pub use answer::{Answer, Candidate};
 pub use comparison::{Comparison, MAX_SPECTRUM_NODES, compare};
 pub use entry::{Entry, label_by_pattern, label_by_table, mean_by_label};
 pub use error::{Error, Result};
+pub use evaluation::{
+    CorruptionCurve, Evaluation, QueryOutcome, QuerySource, Tally, Trials, evaluation_report,
+};
 pub use input::{Loaded, Models, Recipe, Selection, load};
 pub use nodes::align;
 pub use progress::{Watcher, in_batches, unwatched};

@@ -1,9 +1,40 @@
 //! Whether a recall's first match can be trusted.
+//!
+//! A Gibbs weight cannot say: it is near 1 even for a stranger. A verdict rests on how much
+//! nearer the first match is than the nearest graph of another label, its *rival*. It needs no
+//! search beyond the recall's own. `docs/geometries.md` has the measurements behind the limits.
 
-use gdam_core::{Laplacian, Memory, Partial, Recall};
+use foldhash::HashSet;
+use gdam_core::{Geometry, Laplacian, Memory, Neighbour, Partial, Recall};
+use gdam_plot::number;
 use serde::Serialize;
 
 use crate::Result;
+
+/// Under an operator norm, a match is at most this share of its rival's distance away.
+const OPERATOR_LEAD: f64 = 0.88;
+/// An operator norm sees one direction, often a hub's, in which a stranger can be close by
+/// chance. So the lead must also hold edge by edge, in [`Laplacian::shape_distance`].
+const SHAPE_LEAD: f64 = 0.75;
+/// The whitened distance already counts every edge.
+const WHITENED_LEAD: f64 = 0.82;
+/// The fewer the labels, the likelier that a stranger resembles just one of them: the last two
+/// limits fall by this over the number of labels, which stops mattering at [`MANY_LABELS`].
+const FEW_LABELS_PENALTY: f64 = 0.3;
+const MANY_LABELS: usize = 64;
+/// Under the paper's rule graphs may differ in weight alone; then the norm must lead by this.
+const WEIGHT_LEAD: f64 = 0.4;
+/// Under the paper's rule, total weights further apart than this factor decide the match alone.
+const WEIGHT_FACTOR: f64 = 1.5;
+/// Fewer edges than this, out of at least twice as many, fit the wrong graph too easily.
+const FEW_EDGES: usize = 8;
+/// The shape distances of a graph that has lost about a quarter, and about half, of its edges.
+const CLOSE_SHAPE: f64 = 0.5;
+const RELATED_SHAPE: f64 = 0.8;
+/// A query lies among two graphs if it is nearer the first than this share of their distance.
+const AMONG: f64 = 0.8;
+/// Shapes that differ by no more than this differ by rounding.
+const SAME_SHAPE: f64 = 1e-14;
 
 /// What a recall says about the label of its first match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -42,16 +73,151 @@ pub struct Judgement {
 
 /// Judges `recall`, which came from `query` through `partial` if that is given.
 pub(crate) fn judge(
-    _memory: &Memory,
-    _partial: Option<&Partial>,
-    _query: &Laplacian,
+    memory: &Memory,
+    partial: Option<&Partial>,
+    query: &Laplacian,
     recall: &Recall,
 ) -> Result<Judgement> {
-    let clear = recall.rival.is_none_or(|rival| recall.matches[0].distance < 0.8 * rival.distance);
-    let (verdict, reason) = if clear {
-        (Verdict::Match, "much closer than any other label")
-    } else {
-        (Verdict::Ambiguous, "two stored graphs are about as close")
+    let seen_part = partial.map(|partial| partial.seen_part(query)).transpose()?;
+    let first = recall.matches[0];
+    let case = Case {
+        memory: partial.map_or(memory, Partial::subgraphs),
+        is_stored: &|_| true,
+        query: seen_part.as_ref().unwrap_or(query),
+        is_partial: partial.is_some(),
+        first: Neighbour { index: first.index, distance: first.distance },
+        rival: recall.rival,
     };
-    Ok(Judgement { verdict, reason: reason.into(), guarantee: None })
+    let (verdict, reason) = case.decide()?;
+    let guarantee = case.guarantee(first.distance + recall.distance_error);
+    Ok(Judgement { verdict, reason: reason.into(), guarantee })
+}
+
+/// The facts that a verdict rests on.
+pub(crate) struct Case<'a> {
+    /// For a partial query, the subgraphs on the nodes that it has seen.
+    pub memory: &'a Memory,
+    /// An evaluation pretends that some of the memory's graphs are not there.
+    pub is_stored: &'a dyn Fn(usize) -> bool,
+    pub query: &'a Laplacian,
+    pub is_partial: bool,
+    pub first: Neighbour,
+    pub rival: Option<Neighbour>,
+}
+
+/// A verdict and its reason.
+type Decision = (Verdict, &'static str);
+
+const TOO_FAR: Decision =
+    (Verdict::Unknown, "about as far from everything stored as those graphs are from each other");
+const TIED: Decision = (Verdict::Ambiguous, "two stored graphs are about as close");
+
+impl Case<'_> {
+    pub fn decide(&self) -> Result<Decision> {
+        let (query, winner) = (self.query, self.graph(self.first));
+        if query.edge_count() == 0 && (self.is_partial || query != winner) {
+            return Ok((Verdict::Unknown, "the query has no edges"));
+        }
+        if query == winner {
+            return Ok(if self.rival_is_a_copy()? {
+                (Verdict::Ambiguous, "it is stored under two labels")
+            } else {
+                (Verdict::Match, "it equals a stored graph")
+            });
+        }
+        let weights = query.total_weight() / winner.total_weight();
+        if self.memory.geometry() == Geometry::Paper && weights.max(weights.recip()) > WEIGHT_FACTOR
+        {
+            let reason = "its total weight is far from the nearest graph's; spectral ignores that";
+            return Ok((Verdict::Unknown, reason));
+        }
+        let shape = query.shape_distance(winner)?;
+        let Some(rival) = self.rival else { return self.decide_alone(shape) };
+        if !self.leads(rival, shape)? || self.rival_is_a_copy()? {
+            let apart = winner.shape_distance(self.graph(rival))?;
+            let among_them = shape <= AMONG * apart + SAME_SHAPE;
+            let near_twins = shape <= RELATED_SHAPE && apart <= AMONG * shape;
+            return Ok(if among_them || near_twins { TIED } else { TOO_FAR });
+        }
+        let edges = query.edge_count();
+        if edges < FEW_EDGES && 2 * edges <= winner.edge_count() && shape > CLOSE_SHAPE {
+            return Ok((Verdict::Ambiguous, "the query has too few edges to tell"));
+        }
+        Ok((Verdict::Match, "clearly closer than any other label"))
+    }
+
+    fn leads(&self, rival: Neighbour, shape: f64) -> Result<bool> {
+        let within = |share: f64| self.first.distance < share * rival.distance;
+        let penalty = FEW_LABELS_PENALTY / self.count_labels() as f64;
+        Ok(match self.memory.geometry() {
+            Geometry::Whitened => within(WHITENED_LEAD - penalty),
+            Geometry::Paper if within(WEIGHT_LEAD) && shape <= CLOSE_SHAPE => true,
+            Geometry::Paper | Geometry::Spectral => {
+                within(OPERATOR_LEAD)
+                    && shape
+                        < (SHAPE_LEAD - penalty) * self.query.shape_distance(self.graph(rival))?
+            }
+        })
+    }
+
+    /// With one label there is no rival, and only its own graphs show how close is close.
+    fn decide_alone(&self, shape: f64) -> Result<Decision> {
+        if shape <= CLOSE_SHAPE {
+            return Ok((Verdict::Match, "close to the only label; there is no other to compare"));
+        }
+        let siblings = self.stored().filter(|&index| index != self.first.index);
+        let apart =
+            siblings.map(|i| self.graph(self.first).shape_distance(&self.memory.graphs()[i]));
+        let apart = apart.collect::<Result<Vec<_>, _>>()?.into_iter().reduce(f64::min);
+        Ok(if shape <= RELATED_SHAPE && apart.is_some_and(|apart| shape <= apart) {
+            (Verdict::Match, "as close to the only label as its graphs are to each other")
+        } else {
+            (Verdict::Unknown, "farther than anything stored under the only label")
+        })
+    }
+
+    /// Whether the geometry cannot tell the rival from the first match, but for rounding.
+    fn rival_is_a_copy(&self) -> Result<bool> {
+        let Some(rival) = self.rival else { return Ok(false) };
+        let (winner, other) = (self.graph(self.first), self.graph(rival));
+        Ok(match self.memory.geometry() {
+            Geometry::Paper => winner == other,
+            _ => winner.pairs() == other.pairs() && winner.shape_distance(other)? <= SAME_SHAPE,
+        })
+    }
+
+    fn count_labels(&self) -> usize {
+        let mut labels = HashSet::default();
+        let new = self.stored().filter(|&index| labels.insert(self.memory.labels()[index]));
+        new.take(MANY_LABELS).count()
+    }
+
+    fn stored(&self) -> impl Iterator<Item = usize> {
+        (0..self.memory.graphs().len()).filter(|&index| (self.is_stored)(index))
+    }
+
+    fn graph(&self, neighbour: Neighbour) -> &Laplacian {
+        &self.memory.graphs()[neighbour.index]
+    }
+
+    /// Weyl's inequality, and ‖e^(−tA) − e^(−tB)‖ ≤ t ‖A − B‖ for Laplacians A and B.
+    fn guarantee(&self, distance: f64) -> Option<String> {
+        let units = match self.memory.geometry() {
+            Geometry::Paper => "",
+            Geometry::Spectral => "with both scaled to a mean degree of 1, ",
+            Geometry::Whitened => return None,
+        };
+        let nodes = if self.is_partial { "on the seen nodes, " } else { "" };
+        let bound = number(rounded_up(distance));
+        Some(format!(
+            "{nodes}{units}each Laplacian eigenvalue of the query is within {bound} of the first \
+             match's, and diffusion for a time t differs by at most {bound} t"
+        ))
+    }
+}
+
+/// To two digits, so that a printed bound is still a bound.
+fn rounded_up(value: f64) -> f64 {
+    let step = 10_f64.powf(value.log10().floor() - 1.0);
+    if step.is_normal() { (value / step).ceil() * step } else { value }
 }

@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod convert;
 pub mod edit;
+pub mod eval;
 pub mod inspect;
 pub mod list;
 pub mod recall;

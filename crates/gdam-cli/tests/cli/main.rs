@@ -1,6 +1,7 @@
 //! Tests that run the real binary.
 
 mod editing;
+mod evaluating;
 mod jobs;
 mod names;
 mod recalling;
