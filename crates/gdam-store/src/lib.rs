@@ -32,6 +32,7 @@ mod evaluation;
 mod file;
 mod input;
 mod nodes;
+mod output;
 mod progress;
 mod query;
 mod report;
@@ -47,6 +48,7 @@ pub use evaluation::{
 };
 pub use input::{Loaded, Models, Recipe, Selection, load};
 pub use nodes::align;
+pub use output::{Protected, encode_graphs};
 pub use progress::{Watcher, in_batches, unwatched};
 pub use query::{Alignment, Query, Seen};
 pub use report::recall_report;

@@ -14,8 +14,8 @@ pub fn unwatched(_done: usize, _total: usize) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
-/// Batches grow until one takes this long, so that cores seldom wait for each other.
-const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+/// Batches are sized to take this long, so that cores seldom wait for each other.
+const REPORT_INTERVAL: Duration = Duration::from_millis(150);
 
 /// Runs `work` on consecutive batches of `items`, and reports between them.
 pub fn in_batches<I, T>(
@@ -24,7 +24,8 @@ pub fn in_batches<I, T>(
     mut work: impl FnMut(&[I]) -> Result<Vec<T>>,
 ) -> Result<Vec<T>> {
     let mut results = Vec::with_capacity(items.len());
-    let (mut rest, mut size) = (items, 2 * rayon::current_num_threads());
+    let smallest = 2 * rayon::current_num_threads();
+    let (mut rest, mut size) = (items, smallest);
     loop {
         if watcher(items.len() - rest.len(), items.len()).is_break() {
             return Err(Error::Cancelled);
@@ -34,8 +35,7 @@ pub fn in_batches<I, T>(
         }
         let (started, batch) = (Instant::now(), rest.split_off(..size.min(rest.len())));
         results.append(&mut work(batch.unwrap_or_default())?);
-        if started.elapsed() < REPORT_INTERVAL {
-            size = size.saturating_mul(4);
-        }
+        let room = REPORT_INTERVAL.div_duration_f64(started.elapsed()).clamp(0.25, 16.0);
+        size = smallest.max((size as f64 * room) as usize);
     }
 }

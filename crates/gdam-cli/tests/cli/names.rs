@@ -34,7 +34,7 @@ fn names_are_neither_markup_nor_formulas() {
     let text = |name| String::from_utf8(sandbox.read(name)).unwrap();
     for markup in [text("page.html"), text("one.graphml")] {
         assert!(
-            markup.contains("&lt;b&gt;&amp;")
+            (markup.contains("&lt;b&gt;&amp;") || markup.contains("&#60;b&#62;&#38;"))
                 && !markup.contains("<b>")
                 && !markup.contains("<script")
         );

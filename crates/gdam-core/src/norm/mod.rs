@@ -99,6 +99,16 @@ impl Laplacian {
         Anchor::new(self.into()).distance(other.into(), solver)
     }
 
+    /// The distance to each of `others`, on one core. It is cheaper than a call for each.
+    pub fn distances_to(&self, others: &[Self], solver: Solver) -> Result<Vec<f64>> {
+        let mut anchor = Anchor::new(self.into());
+        let distance = |other: &Self| {
+            Error::check_size(self.node_count(), other.node_count())?;
+            anchor.distance(other.into(), solver)?.converged()
+        };
+        others.iter().map(distance).collect()
+    }
+
     /// The extreme eigenpair of L − L_other, by the dense solver.
     pub fn departure(&self, other: &Self) -> Result<Departure> {
         Error::check_size(self.node_count(), other.node_count())?;
@@ -137,14 +147,7 @@ pub fn operator_norm(order: usize, matrix: &[f64], solver: Solver) -> Result<f64
 
 /// The symmetric table of distances between all of `graphs`, computed on all cores.
 pub fn pairwise_distances(graphs: &[Laplacian], solver: Solver) -> Result<Vec<Vec<f64>>> {
-    for graph in graphs {
-        Error::check_size(graphs[0].node_count(), graph.node_count())?;
-    }
-    let row = |(index, graph): (usize, &Laplacian)| {
-        let mut anchor = Anchor::new(graph.into());
-        let earlier = graphs[..index].iter();
-        earlier.map(|other| anchor.distance(other.into(), solver)?.converged()).collect()
-    };
+    let row = |(index, graph): (usize, &Laplacian)| graph.distances_to(&graphs[..index], solver);
     let lower: Vec<Vec<f64>> =
         graphs.par_iter().enumerate().with_max_len(1).map(row).collect::<Result<_>>()?;
     let entry = |i: usize, j: usize| if i == j { 0.0 } else { lower[i.max(j)][i.min(j)] };
