@@ -1,5 +1,6 @@
 //! Reproduces the paper and compares speed with peers.
 
+mod compare;
 mod data;
 mod fetch;
 mod progress;
@@ -16,12 +17,15 @@ enum Task {
     Reproduce(reproduce::Options),
     /// Download the datasets that are missing, from RCSB and UCI
     Fetch(fetch::Options),
+    /// Time gdam beside NumPy, FAISS and other peers, and print the ratios
+    Compare(compare::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reproduce(options) => reproduce::run(&options),
         Task::Fetch(options) => fetch::run(&options),
+        Task::Compare(options) => compare::run(&options),
     }
 }
 
