@@ -31,7 +31,7 @@ def flat_index(batch: str) -> Timing:
 def tuned_flat_index(batch: str) -> Timing:
     """FAISS ships an OpenBLAS that takes newer processors for old ones. NumPy's knows better."""
     kernels = [library.get("architecture") for library in threadpool_info()]
-    setting = {"OPENBLAS_CORETYPE": kernel for kernel in kernels if kernel}
+    setting = {"OPENBLAS_CORETYPE": kernels[0]} if any(kernels[:1]) else {}
     command = [sys.executable, "-B", sys.argv[0], "faiss", batch]
     return Timing(**json.loads(subprocess.check_output(command, env=os.environ | setting)))
 

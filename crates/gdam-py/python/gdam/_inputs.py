@@ -15,7 +15,7 @@ from ._graph import PLAIN_RECIPE, Floats, Graph, Path, warn
 PIECE_ENTRIES = 1 << 22
 
 
-def names(values: Iterable[object] | str | int) -> list[str]:
+def names(values: object) -> list[str]:
     """IDs, labels or nodes as text. A lone string or number is one name."""
     if isinstance(values, str) or not isinstance(values, Iterable):
         return [str(values)]
@@ -35,7 +35,7 @@ def real(values: Any) -> Floats:
     if array.dtype.kind not in "biuf":
         raise TypeError(f"weights must be real numbers, but these are {array.dtype}")
     if isinstance(array, np.ma.MaskedArray):
-        array = array.astype(np.float64).filled(np.nan)
+        array = np.ma.filled(array.astype(np.float64), np.nan)
     return np.require(array, np.float64, ["C", "A", "E"])
 
 

@@ -221,7 +221,8 @@ class Memory:
         def result(fields: "_native._Fields") -> Result:
             matches = [Match(*match) for match in fields[4]]
             graph = Graph(matches[0].id, matches[0].label, fields[-1], objects)
-            return Result(*fields[:4], matches, *fields[5:-1], graph)
+            query, verdict, reason, guarantee = fields[:4]
+            return Result(query, verdict, reason, guarantee, matches, *fields[5:-1], graph)
 
         return [result(fields) for fields in answers]
 
