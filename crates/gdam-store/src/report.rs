@@ -10,6 +10,8 @@ use crate::{Answer, MAX_SPECTRUM_NODES, Query, Result, Store, counted};
 const MAX_DRAWN_QUERIES: usize = 40;
 const MAX_DRAWN_NODES: usize = 400;
 const MAX_DRAWN_CANDIDATES: usize = 20;
+/// Three maps of this many pixels fit side by side.
+const MAP_SIDE: u32 = 210;
 const DEPARTURE_NODES: usize = 10;
 
 /// One self-contained HTML page about `answers`, which `store` gave to `queries`.
@@ -42,8 +44,11 @@ pub fn recall_report(store: &Store, queries: &[Query], answers: &[Answer]) -> Re
             judgement.verdict.name(),
             judgement.reason
         ));
-        for text in judgement.guarantee.iter().chain(Some(&note).filter(|note| !note.is_empty())) {
-            page.paragraph(text);
+        if let Some(guarantee) = &judgement.guarantee {
+            page.paragraph(format!("Guarantee: {guarantee}."));
+        }
+        if !note.is_empty() {
+            page.paragraph(note);
         }
         page.figures(maps).figures(charts);
     }
@@ -118,14 +123,16 @@ impl<'a> Pair<'a> {
     }
 
     fn maps(&mut self) -> Result<Vec<(Figure, String)>> {
+        let (own, theirs) = (self.query.degrees(), self.recalled.degrees());
+        let weight = |node: usize| own[node] + theirs[node];
         let mut shown: Vec<usize> = (0..self.names.len()).collect();
-        if shown.len() > MAX_DRAWN_NODES {
-            let (own, theirs) = (self.query.degrees(), self.recalled.degrees());
-            shown.sort_by(|&u, &v| (own[v] + theirs[v]).total_cmp(&(own[u] + theirs[u])));
-            shown.truncate(MAX_DRAWN_NODES);
-            shown.sort_unstable();
+        shown.sort_by(|&u, &v| weight(v).total_cmp(&weight(u)));
+        shown.truncate(shown.partition_point(|&node| weight(node) > 0.0).clamp(1, MAX_DRAWN_NODES));
+        shown.sort_unstable();
+        if shown.len() < self.names.len() {
+            let which = if shown.len() == MAX_DRAWN_NODES { "the most weight" } else { "an edge" };
             self.note +=
-                &format!("The matrices show the {MAX_DRAWN_NODES} nodes with the most weight. ");
+                &format!("The matrices show the {} nodes that have {which}. ", shown.len());
         }
         let query = self.query.induced(&shown)?.to_adjacency()?;
         let recalled = self.recalled.induced(&shown)?.to_adjacency()?;
@@ -133,7 +140,7 @@ impl<'a> Pair<'a> {
         let heaviest = query.iter().chain(&recalled).copied().fold(0.0, f64::max);
         let draw = |map: HeatMap, title: &str, caption: &str| {
             let named = map.names(shown.iter().map(|&node| self.names[node])).value_name("Weight");
-            (named.title(title).figure(), caption.to_owned())
+            (named.title(title).side(MAP_SIDE).figure(), caption.to_owned())
         };
         let weights = |matrix| HeatMap::sequential(shown.len(), matrix).range(0.0, heaviest);
         Ok(vec![

@@ -122,7 +122,7 @@ fn print_one(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
         ]
     });
     table(out, ["id", "label", ">distance", ">weight"], rows)?;
-    judgement.guarantee.iter().try_for_each(|guarantee| writeln!(out, "\n{guarantee}"))
+    judgement.guarantee.iter().try_for_each(|guarantee| writeln!(out, "\nGuarantee: {guarantee}."))
 }
 
 fn print_many(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
