@@ -27,8 +27,9 @@ pub enum Geometry {
     /// - The *robust* view takes the square roots of the weights, and removes their average and
     ///   the direction of the memories' mean.
     /// - The *sharp* view raises the weights to a power from ½ to 2 that evens out their spread,
-    ///   divides by √(d_u d_v), centres, and whitens by the shrunken covariance of the memories
-    ///   and within labels. It compares the query with each memory and with its label's mean.
+    ///   divides by √(d_u d_v) (only in part, in graphs of under 100 edges), centres, and whitens
+    ///   by the shrunken covariance of the memories and within labels. It compares the query with
+    ///   each memory and with its label's mean.
     ///
     /// The sharp view has nine tenths of the say for a query with as many edges as its likeliest
     /// memory, and less as their numbers part. The distance depends on all the memories, is no

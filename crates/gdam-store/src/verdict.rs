@@ -26,10 +26,11 @@ const MANY_LABELS: usize = 64;
 const WEIGHT_LEAD: f64 = 0.4;
 /// Under the paper's rule, total weights further apart than this factor decide the match alone.
 const WEIGHT_FACTOR: f64 = 1.5;
-/// Fewer edges than this, out of at least twice as many, fit the wrong graph too easily.
+/// Fewer edges than this loosely fit the wrong graph too easily.
 const FEW_EDGES: usize = 8;
-/// The shape distances of a graph that has lost about a quarter, and about half, of its edges.
+/// The shape distances of a graph that has lost about a quarter, a third and half of its edges.
 const CLOSE_SHAPE: f64 = 0.5;
+const LOOSE_SHAPE: f64 = 0.6;
 const RELATED_SHAPE: f64 = 0.8;
 /// A query lies among two graphs if it is nearer the first than this share of their distance.
 const AMONG: f64 = 0.8;
@@ -139,8 +140,7 @@ impl Case<'_> {
             let near_twins = shape <= RELATED_SHAPE && apart <= AMONG * shape;
             return Ok(if among_them || near_twins { TIED } else { TOO_FAR });
         }
-        let edges = query.edge_count();
-        if edges < FEW_EDGES && 2 * edges <= winner.edge_count() && shape > CLOSE_SHAPE {
+        if query.edge_count() < FEW_EDGES && shape > LOOSE_SHAPE {
             return Ok((Verdict::Ambiguous, "the query has too few edges to tell"));
         }
         Ok((Verdict::Match, "clearly closer than any other label"))

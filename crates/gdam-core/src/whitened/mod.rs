@@ -2,6 +2,7 @@
 //! intact the query is.
 
 mod edges;
+mod features;
 mod labels;
 mod robust;
 mod sharp;

@@ -10,47 +10,16 @@ use faer::{MatRef, Side};
 use rayon::prelude::*;
 
 use super::edges::Roots;
+use super::features::Features;
 use super::labels::Groups;
 use super::square::{Square, dot, inverse_length};
 use super::table::{Table, Terms};
 use crate::{Error, Result};
 
-/// Weights are raised to the power that brings their coefficient of variation near this.
-const CONTRAST: f64 = 0.7;
-/// The least and the greatest such power: heavy tails are tamed, and even weights spread out.
-const POWERS: (f64, f64) = (0.5, 2.0);
-/// The share of the mean degree added to each degree, lest a nearly isolated node dominate.
-const DEGREE_FLOOR: f64 = 0.05;
 /// Memories that vary by less than this are not whitened further.
 const VARIANCE_FLOOR: f64 = 1e-6;
 /// Neither kind of variation is discounted less than this share of the other.
 const IMBALANCE: f64 = 0.01;
-
-/// For each edge, wᵖ / √(d_u d_v) with the degrees of wᵖ, as a vector of length 1.
-pub(super) fn features(roots: &Roots) -> Vec<f64> {
-    let graph = roots.graph;
-    // The squares of the roots are the weights, and add up to 1.
-    let second_moment: f64 = roots.values.iter().map(|root| root.powi(4)).sum();
-    let variation = (second_moment * roots.values.len() as f64 - 1.0).max(0.0).sqrt();
-    let power = (CONTRAST / variation).clamp(POWERS.0, POWERS.1);
-    let mut values = roots.values.clone();
-    if power > POWERS.0 {
-        values.iter_mut().for_each(|value| *value = value.powf(2.0 * power));
-    }
-
-    let floor = DEGREE_FLOOR * 2.0 * values.iter().sum::<f64>() / graph.node_count() as f64;
-    let mut degrees = vec![floor; graph.node_count()];
-    for (pair, value) in graph.pairs().iter().zip(&values) {
-        pair.iter().for_each(|&node| degrees[node as usize] += value);
-    }
-    degrees.iter_mut().for_each(|degree| *degree = inverse_length(*degree));
-    for (&[u, v], value) in graph.pairs().iter().zip(&mut values) {
-        *value *= degrees[u as usize] * degrees[v as usize];
-    }
-    let shrink = inverse_length(dot(&values, &values));
-    values.iter_mut().for_each(|value| *value *= shrink);
-    values
-}
 
 /// Λ: how much variation in a direction halves its weight in the inner product.
 #[derive(Clone, Copy)]
@@ -115,6 +84,7 @@ impl Ridge {
 }
 
 pub(super) struct Sharp {
+    features: Features,
     table: Table,
     groups: Groups,
     ridge: Ridge,
@@ -158,7 +128,8 @@ impl Centre {
 
 impl Sharp {
     pub fn new(pair_count: usize, memories: &[Roots], labels: &[usize]) -> Result<Self> {
-        let vector = |roots: &Roots| roots.terms(&features(roots));
+        let features = Features::new(memories);
+        let vector = |roots: &Roots| features.of(roots);
         let vectors: Vec<Terms> = memories.par_iter().with_min_len(16).map(vector).collect();
         let vectors: Vec<_> = vectors.iter().collect();
         let table = Table::from_sparse(pair_count, &vectors);
@@ -180,6 +151,7 @@ impl Sharp {
         let inverse_label_lengths =
             groups.block_means(cosine).into_iter().map(inverse_length).collect();
         Ok(Self {
+            features,
             table,
             groups,
             ridge,
@@ -193,7 +165,7 @@ impl Sharp {
 
     /// For each query, its [dissimilarity](Self::dissimilarities) to each memory.
     pub fn of_queries(&self, queries: &[Roots]) -> Vec<Vec<f64>> {
-        let vectors: Vec<_> = queries.iter().map(|roots| roots.terms(&features(roots))).collect();
+        let vectors: Vec<_> = queries.iter().map(|roots| self.features.of(roots)).collect();
         let mut products = self.table.combine(&vectors);
         let squares: Vec<_> = products.iter_mut().map(|row| self.centre.subtract(row)).collect();
         let finish = |(query, mut solved): (usize, Vec<f64>)| {

@@ -63,17 +63,19 @@ fn plain_distances(graphs: &[Laplacian], labels: &[usize], query: &Laplacian) ->
     let share = 0.9 * ratio.min(ratio.recip());
 
     // The sharp view.
+    let large = (all.len() as f64 / count / 100.0).min(1.0);
     let features = |x: &Vector| {
         let weights: Vec<_> =
             x.iter().filter(|&&root| root > 0.0).map(|root| root * root).collect();
         let average = 1.0 / weights.len() as f64;
         let deviation = weights.iter().map(|w| (w - average).powi(2) * average).sum::<f64>().sqrt();
-        let raised = vector(&|e| x[e].powf(2.0 * (0.7 * average / deviation).clamp(0.5, 2.0)));
+        let raised =
+            vector(&|e| x[e].powf(2.0 * (0.7 * average / deviation).clamp(0.5, 1.4 + 0.6 * large)));
         let degree = |node: usize| {
             let touching = (0..size).filter(|&e| pairs[e].0 == node || pairs[e].1 == node);
             touching.map(|e| raised[e]).sum::<f64>() + 0.1 * raised.sum() / nodes as f64
         };
-        unit(&vector(&|e| raised[e] / (degree(pairs[e].0) * degree(pairs[e].1)).sqrt()))
+        unit(&vector(&|e| raised[e] / (degree(pairs[e].0) * degree(pairs[e].1)).powf(large / 2.0)))
     };
     let raw: Vec<_> = stored.iter().map(features).collect();
     let average = mean(raw.iter());
