@@ -32,7 +32,7 @@ const FEW_EDGES: usize = 8;
 const CLOSE_SHAPE: f64 = 0.5;
 const LOOSE_SHAPE: f64 = 0.6;
 const RELATED_SHAPE: f64 = 0.8;
-/// A query lies among two graphs if it is nearer the first than this share of their distance.
+/// A query lies among two graphs if it is nearer one of them than this share of their distance.
 const AMONG: f64 = 0.8;
 /// Shapes that differ by no more than this differ by rounding.
 const SAME_SHAPE: f64 = 1e-14;
@@ -136,6 +136,7 @@ impl Case<'_> {
         let Some(rival) = self.rival else { return self.decide_alone(shape) };
         if !self.leads(rival, shape)? || self.rival_is_a_copy()? {
             let apart = winner.shape_distance(self.graph(rival))?;
+            let shape = shape.min(query.shape_distance(self.graph(rival))?);
             let among_them = shape <= AMONG * apart + SAME_SHAPE;
             let near_twins = shape <= RELATED_SHAPE && apart <= AMONG * shape;
             return Ok(if among_them || near_twins { TIED } else { TOO_FAR });

@@ -65,7 +65,9 @@ impl Whitened {
             let near = self.robust.within(NEAR, &overlaps);
             resolve(&mut distances, &near, graphs, &queries[query])?;
             // A true copy comes ahead of those that equal it only to within rounding.
-            for &index in near.iter().filter(|&&index| graphs[index] != queries[query]) {
+            let (copies, others): (Vec<_>, Vec<_>) =
+                near.into_iter().partition(|&index| graphs[index] == queries[query]);
+            for index in others.into_iter().filter(|_| !copies.is_empty()) {
                 distances[index] = distances[index].max(f64::EPSILON);
             }
             Ok(distances)
