@@ -146,7 +146,7 @@ pub fn evaluation_report(evaluation: &Evaluation, switch: &str) -> String {
 
 fn accuracy_bars(evaluation: &Evaluation) -> Figure {
     let add = |bars: Bars, (place, (method, accuracy)): (_, (_, f64))| {
-        bars.coloured_bar(method, 100.0 * accuracy, Colour::nth(place))
+        bars.coloured_bar(method, (1000.0 * accuracy).round() / 10.0, Colour::nth(place))
     };
     evaluation.methods().enumerate().fold(Bars::new("Accuracy (%)"), add).figure()
 }
@@ -178,7 +178,9 @@ fn corruption_chart(evaluation: &Evaluation, curve: &CorruptionCurve) -> (Figure
             ("Edges added for each edge", "Each takes the weight of a real one.")
         }
         Corruption::WeightNoise => ("Noise σ", "Each weight is multiplied by log-normal noise."),
-        Corruption::UnseenNodes => ("Share of nodes unseen", "The queries are partial."),
+        Corruption::UnseenNodes => {
+            ("Share of nodes unseen", "The queries are partial, and otherwise exact.")
+        }
     };
     let add = |chart: Chart, (method, _): (&str, f64)| {
         let points = curve.amounts.iter().copied().zip(curve.accuracy[method].iter().copied());

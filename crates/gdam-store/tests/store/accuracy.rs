@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gdam_core::{Geometry, Laplacian, Memory, Solver};
 use gdam_datasets::{Airlines, Experiment, Proteins, Recordings, Sbm, SbmSettings};
 use gdam_eval::{Baseline, BaselineIndex, Corrupted, Corruption, hide_nodes, random_stream};
-use gdam_store::{Evaluation, Query, Recipe, Selection, Trials, unwatched};
+use gdam_store::{Evaluation, Query, Recipe, Selection, Tally, Trials, unwatched};
 use rayon::prelude::*;
 
 use crate::samples::{queries_of, store_of, thinned};
@@ -73,9 +73,8 @@ impl Task {
             };
             let memories: Vec<_> = self.memories.iter().map(part).collect();
             let queries: Vec<_> = queries.iter().map(|query| part(&query.graph)).collect();
-            (hits(whitened(&memories, memories.len()), &queries, memories.len()), {
-                hits(pearson(&memories), &queries, memories.len())
-            })
+            let ours = hits(whitened(&memories), &queries, memories.len());
+            (ours, hits(pearson(&memories), &queries, memories.len()))
         });
         let (ours, theirs) = hits.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         (100.0 * ours as f64 / queries.len() as f64, 100.0 * theirs as f64 / queries.len() as f64)
@@ -96,9 +95,8 @@ impl Task {
     }
 }
 
-fn whitened(memories: &[Laplacian], labels: usize) -> impl Fn(&Laplacian) -> usize + use<> {
-    let labels = (0..memories.len()).map(|k| k % labels).collect();
-    let memory = Memory::with_labels(memories.to_vec(), labels, Geometry::Whitened).unwrap();
+fn whitened(memories: &[Laplacian]) -> impl Fn(&Laplacian) -> usize + use<> {
+    let memory = Memory::with_geometry(memories.to_vec(), Geometry::Whitened).unwrap();
     move |query| memory.nearest(query, 1, Solver::Fast).unwrap()[0].index
 }
 
@@ -206,15 +204,28 @@ fn dsa_with_other_recordings() {
 #[ignore = "needs dsa.zip in GDAM_DATA"]
 fn dsa_with_five_recordings_a_label() {
     let segments = [1, 11, 21, 31, 41, 51].map(dsa_segment);
-    let (mut ours, mut theirs) = (0, 0);
+    let (mut theirs, mut evaluations) = (0, Vec::new());
     for held_out in 0..6 {
         let mut stored = segments.to_vec();
         let queries = stored.remove(held_out);
         let mean = |label: usize| Laplacian::mean(stored.iter().map(|all| &all[label])).unwrap();
-        ours += 152 - hits(whitened(&stored.concat(), 152), &queries, 152);
         theirs += 152 - hits(pearson(&(0..152).map(mean).collect::<Vec<_>>()), &queries, 152);
+        let store = store_of(&stored.concat(), 152, Geometry::Whitened);
+        let queries = queries_of(&queries, 152);
+        evaluations.push(store.evaluate(Trials::Queries(&queries), &mut unwatched).unwrap());
     }
-    println!("DSA, five recordings a label: {ours} errors in 912, and Pearson {theirs}");
+    let sum = |geometry: Geometry, count: fn(&Tally) -> usize| -> usize {
+        evaluations.iter().map(|evaluation| count(&evaluation.verdicts[geometry.name()])).sum()
+    };
+    for geometry in Geometry::ALL {
+        let (correct, right) = (sum(geometry, |t| t.correct), sum(geometry, |t| t.right_matches));
+        let wrong = sum(geometry, |tally| tally.wrong_matches);
+        let accepted = sum(geometry, |tally| tally.strangers_accepted);
+        println!("DSA, five a label, 912 queries: {geometry} {correct} {right} {wrong} {accepted}");
+        assert!(100 * wrong <= 912 && 20 * accepted <= 912);
+    }
+    let ours = 912 - sum(Geometry::Whitened, |tally| tally.correct);
+    println!("DSA, five a label: {ours} errors, and Pearson against the means {theirs}");
     assert!(10 * ours <= 6 * theirs);
 }
 
