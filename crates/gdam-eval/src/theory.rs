@@ -31,6 +31,7 @@ pub fn normalised_distance(a: &Laplacian, b: &Laplacian) -> Result<f64> {
 #[derive(Debug, Clone, Copy)]
 pub struct Basin<'a> {
     memory: &'a Memory,
+    index: usize,
     centre: &'a Laplacian,
     beta: f64,
 }
@@ -48,7 +49,7 @@ impl<'a> Basin<'a> {
     /// The basin of memory `index`, which must exist.
     pub fn new(memory: &'a Memory, index: usize, beta: f64) -> Result<Self> {
         let missing = Error::NoSuchMemory { index, count: memory.graphs().len() };
-        Ok(Self { memory, centre: memory.graphs().get(index).ok_or(missing)?, beta })
+        Ok(Self { memory, index, centre: memory.graphs().get(index).ok_or(missing)?, beta })
     }
 
     /// The graph on the line from the centre to `other` that lies at 0.99 r₀, or `other` itself if
@@ -58,11 +59,15 @@ impl<'a> Basin<'a> {
         Laplacian::weighted_sum(&[(1.0 - share, self.centre), (share, other)])
     }
 
-    /// Whether the iteration from the centre stays in the basin and settles, which is to move by
-    /// less than r₀/100 in a step, within 100 steps.
+    /// Whether no other basin touches this one, and the iteration from the centre stays in it and
+    /// settles, which is to move by less than r₀/100 in a step, within 100 steps.
     ///
     /// This tests one start, where Definition 3.1 asks for every start in the basin.
     pub fn is_stored(&self) -> Result<bool> {
+        let touching = 2.0 * Self::RADIUS * (self.centre.node_count() as f64).sqrt();
+        if self.memory.separation(self.index)?.is_some_and(|distance| distance < touching) {
+            return Ok(false);
+        }
         let temperature = Temperature::Absolute(self.beta);
         let options = RecallOptions { temperature, tolerance: 1e-4, ..RecallOptions::default() };
         let mut state = self.centre.clone();

@@ -39,6 +39,11 @@ impl Axes {
         Self { scales, ticks: [x_ticks, y_ticks], names, left, top, width, height }
     }
 
+    /// The x of the middle of the plotting area.
+    pub(crate) fn centre(&self) -> f64 {
+        self.left + self.width / 2.0
+    }
+
     /// Where a point is drawn; NaN where it has no place.
     pub(crate) fn place(&self, (x, y): (f64, f64)) -> (f64, f64) {
         self.at(self.scales[0].share(x), self.scales[1].share(y))
@@ -68,7 +73,7 @@ impl Axes {
             }
             @for (share, label) in x_ticks { (label.middle(self.at(*share, 0.0).0, bottom + 13.0)) }
             @for (share, label) in y_ticks { (label.end(left - 7.0, self.at(0.0, *share).1)) }
-            (self.names[0].middle(left + width / 2.0, bottom + 30.0))
+            (self.names[0].middle(self.centre(), bottom + 30.0))
             (upright(self.names[1].middle(0.0, 0.0), 10.0, top + height / 2.0))
         }
     }

@@ -143,8 +143,14 @@ impl Chart {
             path d=(Path::lines(guides)) stroke=(Colour::GREY) stroke-dasharray="4 3" {}
             @for (index, series) in self.series.iter().enumerate().rev() { (series.draw(index, &axes)) }
         });
-        let legend = self.legend.then(|| self.legend(self.size.0 as u32));
+        let indent = (2.0 * axes.centre() - self.size.0).max(0.0);
+        let legend = self.legend.then(|| {
+            Figure::row([
+                Figure::new(indent, 0.0, html! {}),
+                self.legend((self.size.0 - indent) as u32),
+            ])
+        });
         let plot = Figure::new(self.size.0, self.size.1, body);
-        Figure::column(legend.into_iter().chain([plot])).titled(&self.title)
+        Figure::column(legend.into_iter().chain([plot])).titled_over(axes.centre(), &self.title)
     }
 }

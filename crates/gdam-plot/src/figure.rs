@@ -58,11 +58,17 @@ impl Figure {
 
     /// The figure under a title; each line of `title` after the first is a subtitle.
     pub(crate) fn titled(self, title: &str) -> Self {
+        let centre = self.width / 2.0;
+        self.titled_over(centre, title)
+    }
+
+    /// The same, with the title centred over x = `centre`.
+    pub(crate) fn titled_over(self, centre: f64, title: &str) -> Self {
         let width = self.width;
         let lines = title.lines().enumerate().map(|(index, line)| {
-            let label = Label::new(line).within(width - 4.0);
-            let label = if index == 0 { label.bold() } else { label };
-            Self::new(width, 17.0, label.middle(width / 2.0, 10.0))
+            let label = Label::new(line).within(2.0 * centre.min(width - centre) - 4.0);
+            let (label, height) = if index == 0 { (label.bold(), 23.0) } else { (label, 17.0) };
+            Self::new(width, height, label.middle(centre, height - 7.0))
         });
         Self::column(lines.chain([self]))
     }

@@ -132,7 +132,8 @@ impl<'a> HeatMap<'a> {
             (upright(y_name.middle(0.0, 0.0), 10.0, top + side / 2.0))
             (bar)
         };
-        Figure::new(left + side + 10.0 + bar_width, below + x_room, body).titled(&self.title)
+        Figure::new(left + side + 10.0 + bar_width, below + x_room, body)
+            .titled_over(left + side / 2.0, &self.title)
     }
 
     fn ramp(&self) -> Ramp {

@@ -11,7 +11,7 @@ use crate::scale::Scale;
 use crate::text::Label;
 
 const LEVELS: usize = 20;
-const SIZE: (f64, f64) = (265.0, 250.0);
+const SIZE: (f64, f64) = (295.0, 280.0);
 
 /// Filled contours of values on an even grid, with a colour bar and starred points.
 ///
@@ -80,7 +80,8 @@ impl<'a> Landscape<'a> {
             }
         });
         let (bar, width) = ramp.bar(&self.names[2], LEVELS, [SIZE.0 - 6.0, axes.top, axes.height]);
-        Figure::new(SIZE.0 + width, SIZE.1, html! { (body) (bar) }).titled(&self.title)
+        Figure::new(SIZE.0 + width, SIZE.1, html! { (body) (bar) })
+            .titled_over(axes.centre(), &self.title)
     }
 
     /// For each level, the region at or above it.

@@ -2,13 +2,13 @@
 
 use maud::html;
 
-use crate::colour::{Colour, INK};
+use crate::colour::{Colour, GRID, INK};
 use crate::figure::Figure;
 use crate::path::{Path, px};
 use crate::scale::{Scale, extent};
 use crate::text::{FONT_SIZE, Label};
 
-const SIZE: (f64, f64) = (480.0, 310.0);
+const SIZE: (f64, f64) = (550.0, 380.0);
 
 /// A weighted graph drawn at given places, to one scale in x and y.
 ///
@@ -72,7 +72,7 @@ impl NetworkMap {
         let all = || self.nodes.iter().map(|node| &node.1).chain(&self.backdrop);
         let (x, y) = (Scale::linear(all().map(|at| at.0)), Scale::linear(all().map(|at| at.1)));
         let aspect = (x.half_span() / y.half_span()).clamp(1e-6, 1e6);
-        let width = (SIZE.0 - 60.0).min((SIZE.1 - 30.0) * aspect);
+        let width = (SIZE.0 - 70.0).min((SIZE.1 - 30.0) * aspect);
         let place = |at: &(f64, f64)| {
             let (across, up) = (x.share(at.0) - 0.5, y.share(at.1) - 0.5);
             (SIZE.0 / 2.0 + across * width, SIZE.1 / 2.0 - up * width / aspect)
@@ -89,12 +89,13 @@ impl NetworkMap {
         linked.sort_by(|&a, &b| degrees[b].total_cmp(&degrees[a]));
         let body = html! {
             g fill="none" stroke-linecap="round" {
+                rect x="4" y="4" width=(SIZE.0 - 8.0) height=(SIZE.1 - 8.0) stroke=(GRID) {}
                 path d=(Path::dots(self.backdrop.iter().map(place))) stroke="#d4d4d4" stroke-width="2.4" {}
                 path d=(Path::dots(places.iter().copied())) stroke=(Colour::GREY) stroke-width="3.5" {}
                 g stroke=(self.colour) stroke-opacity="0.6" {
                     @for &(u, v, weight) in &self.edges {
                         path d=(Path::through([places[u], places[v]]))
-                            stroke-width=(px(0.4 + 4.6 * (weight / heaviest).clamp(0.0, 1.0))) {}
+                            stroke-width=(px(0.6 + 4.4 * (weight / heaviest).clamp(0.0, 1.0))) {}
                     }
                 }
                 path d=(Path::dots(linked.iter().map(|&node| places[node]))) stroke=(INK) stroke-width="5" {}
@@ -113,7 +114,9 @@ impl NetworkMap {
         for &node in linked {
             let (label, (x, y)) = (Label::new(&self.nodes[node].0).within(90.0), places[node]);
             let reach = half(&label);
-            let sides = [(x + reach + 4.0, y), (x - reach - 4.0, y), (x, y + 9.0), (x, y - 9.0)];
+            // Edges mostly come from the heaviest node, so the side away from it is tried first.
+            let away = (reach + 4.0).copysign(x - places[linked[0]].0);
+            let sides = [(x + away, y), (x, y + 9.0), (x, y - 9.0), (x - away, y)];
             let free = |&(x, y): &(f64, f64)| {
                 let clear = |at: (f64, f64), dx: f64, dy: f64| {
                     (at.0 - x).abs() > reach + dx || (at.1 - y).abs() > dy

@@ -84,13 +84,17 @@ impl Scale {
 
     fn round_values(&self, most: f64) -> Vec<(f64, Label)> {
         let least_step = if self.logarithmic || self.whole { 1.0 } else { 0.0 };
-        let wanted = (self.half_span() / most * 2.0).max(least_step);
-        let power = 10f64.powf(wanted.log10().floor());
-        let round = [1.0, 2.0, 5.0, 10.0].into_iter().find(|factor| factor * power >= wanted);
-        let step = (round.unwrap_or(10.0) * power).min(1e308);
-        let first = (self.low / step - 1e-6).ceil() as i64;
-        let last = (self.high / step + 1e-6).floor() as i64;
-        let places = (first..=last).map(|multiple| multiple as f64 * step);
+        let power = 10f64.powf((self.half_span() / most * 2.0).log10().floor());
+        let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| (factor * power).clamp(least_step, 1e308));
+        let multiples = |step: f64| {
+            (self.low / step - 1e-6).ceil() as i64..=(self.high / step + 1e-6).floor() as i64
+        };
+        // One tick alone shows no scale, so it is better to be crowded.
+        let fits = |pair: &&[f64]| {
+            multiples(pair[0]).count() as f64 <= most + 1.0 || multiples(pair[1]).count() < 2
+        };
+        let step = steps.windows(2).find(fits).map_or(steps[3], |pair| pair[0]);
+        let places = multiples(step).map(|multiple| multiple as f64 * step);
         places.map(|place| (place, self.label(place, step))).collect()
     }
 

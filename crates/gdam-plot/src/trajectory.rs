@@ -85,7 +85,8 @@ impl<'a> Trajectory<'a> {
                 }
             }
         };
-        Figure::new(self.side, self.edge() * 1.47 + 40.0, body).titled(&self.title)
+        Figure::new(self.side, self.edge() * 1.47 + 40.0, body)
+            .titled_over(self.side / 2.0 + 9.0, &self.title)
     }
 
     /// The length of the box's edge in pixels.
@@ -111,7 +112,13 @@ impl<'a> Trajectory<'a> {
             @for start in starts {
                 @let piece = shares[start..].iter().take(length + 1);
                 @let path = Path::through(piece.map(|&point| self.place(point)));
-                @if self.tube { path d=(path) stroke="#fff" stroke-width="5" stroke-linecap="butt" {} }
+                @if self.tube {
+                    // The gap that shows a crossing stops short of the joints.
+                    @let (from, to) = (self.place(shares[start]), self.place(shares[start + 1]));
+                    @let along = |t: f64| (from.0 + t * (to.0 - from.0), from.1 + t * (to.1 - from.1));
+                    path d=(Path::through([0.25, 0.75].map(along))) stroke="#fff" stroke-width="5.5"
+                        stroke-linecap="butt" {}
+                }
                 path d=(path) stroke=(ramp.at(0.85 * start as f64 / shares.len() as f64))
                     stroke-width=(if self.tube { 3.2 } else { 0.9 }) {}
             }

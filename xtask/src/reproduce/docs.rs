@@ -2,12 +2,13 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+use gdam_plot::Table;
 
 use super::report::{Report, create_folder, write};
 use crate::in_repository;
 
 const PAGE: &str = "docs/reproduction.md";
-const FIGURES: [&str; 3] = ["figure-03-airline-routes", "figure-08-dsa-accuracy", "fairness"];
+const FIGURES: [&str; 2] = ["figure-03-airline-routes", "fairness"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Action {
@@ -22,8 +23,9 @@ pub fn apply(action: Action, report: &Report) -> Result<()> {
     let old = std::fs::read_to_string(&path).with_context(|| format!("could not read {PAGE}"))?;
     let mut new = replace(&old, "summary", &report.summary().to_markdown())?;
     for (name, section) in report.sections() {
-        if let Some(table) = &section.table {
-            new = replace(&new, &name.key(), &table.to_markdown())?;
+        if !section.tables.is_empty() {
+            let tables: Vec<String> = section.tables.iter().map(Table::to_markdown).collect();
+            new = replace(&new, &name.key(), &tables.join("\n"))?;
         }
     }
     // Figures are not checked: the last bits of a norm, and so a pixel, depend on the processor.

@@ -77,16 +77,16 @@ impl Report {
         let mut page = Page::new("Graph-DAM, reproduced");
         page.paragraph(format!(
             "The experiments of “Graph Memory: Spectral Associative Memory via Dirichlet Energy”, \
-             run again by gdam {} with seed {}. Figures 1 to 10 have the paper’s numbers; those \
+             run again by gdam {} with seed {}. Figures 1 to 10 are numbered as in the paper; those \
              that it lacks are lettered. Each is also an SVG file beside this page, and \
              results.json holds the numbers.",
             env!("CARGO_PKG_VERSION"),
             self.seed
         ));
         page.heading("Summary").paragraph(format!(
-            "Accuracies are at β = 1000, relative to the memories’ scale, as the mean ± standard \
-             error of five trials. An accuracy agrees if it is within {TOLERANCE} of the paper’s. \
-             Where the paper has only words, “high” is at least 0.9, and “lower” is below \
+            "Accuracies are at βₙ = 1000, which is β relative to the memories’ scale, as the mean ± standard \
+             error of five trials. An accuracy agrees if it is within {TOLERANCE} of the paper’s; failing \
+             that, it is “within error” if two standard errors cover the gap. Where the paper has only words, “high” is at least 0.9, and “lower” is below \
              Graph-DAM by more than two standard errors of the difference."
         ));
         page.table(self.summary());

@@ -1,7 +1,7 @@
 //! The paper's five retrieval experiments: accuracy against β, and an example.
 
 use anyhow::Result;
-use gdam_datasets::{Experiment, Proteins};
+use gdam_datasets::{Experiment, LeftOut, Proteins};
 use gdam_eval::{Curve, Estimate, Method, Protocol, Sweep};
 use gdam_plot::{Chart, Colour, Figure, Series, Table};
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Name;
 use super::datasets::{Dataset, substitutes};
 use super::examples::{self, Example};
-use super::section::Section;
+use super::section::{Claim, Section};
 use crate::progress;
 
 /// How far an accuracy may be from the paper's and still agree.
@@ -67,7 +67,7 @@ pub fn run(name: Name, dataset: &Dataset, seed: u64) -> Result<Section> {
         &Example::pick(&sweep, &trials, experiment.names()),
         seed,
     )?;
-    list_left_out(&mut section, experiment);
+    list_left_out(&mut section, dataset);
     judge(&mut section, name, &title, &sweep);
 
     let by_method = |part: fn(&Estimate) -> f64| {
@@ -87,7 +87,7 @@ pub fn run(name: Name, dataset: &Dataset, seed: u64) -> Result<Section> {
 }
 
 fn accuracy_figure(title: &str, sweep: &Sweep) -> Figure {
-    let chart = Chart::new("Relative inverse temperature β", "Retrieval accuracy").title(title);
+    let chart = Chart::new("Inverse temperature βₙ", "Retrieval accuracy").title(title);
     let add = |chart: Chart, curve: &Curve| {
         let accuracy = curve.accuracy();
         let points = sweep.betas.iter().zip(&accuracy).map(|(&beta, at)| (beta, at.mean));
@@ -103,20 +103,39 @@ fn judge(section: &mut Section, name: Name, title: &str, sweep: &Sweep) {
     let best = sweep.curves[0].plateau();
     for curve in &sweep.curves {
         let Estimate { mean, standard_error } = curve.plateau();
-        let (paper, agrees) = match stated(name, curve.method) {
+        let stated = stated(name, curve.method);
+        let (paper, agrees) = match stated {
             Some(paper) => (format!("{paper:.2}"), matches_paper(mean, paper)),
             None if curve.method == Method::GraphDam => ("high".into(), mean >= 0.9),
             None => {
                 ("lower".into(), best.mean - mean > 2.0 * standard_error.hypot(best.standard_error))
             }
         };
-        let subject = format!("{title}: {}", curve.method.name());
-        section.claim(&subject, &paper, format!("{mean:.3} ± {standard_error:.3}"), agrees);
+        let covered = stated.is_some_and(|paper| (mean - paper).abs() <= 2.0 * standard_error);
+        section.claims.push(Claim {
+            subject: format!("{title}: {}", curve.method.name()),
+            paper,
+            ours: format!("{mean:.3} ± {standard_error:.3}"),
+            verdict: if agrees {
+                "agrees"
+            } else if covered {
+                "within error"
+            } else {
+                "differs"
+            },
+        });
     }
 }
 
-fn list_left_out(section: &mut Section, experiment: &dyn Experiment) {
-    let left_out = experiment.left_out();
+fn list_left_out(section: &mut Section, dataset: &Dataset) {
+    let mut left_out = dataset.experiment().left_out().to_vec();
+    if let Dataset::Protein(proteins) = dataset {
+        let reason = "on the authors’ list, but there is no file for it";
+        left_out.extend(
+            absent_entries(proteins)
+                .map(|entry| LeftOut { name: entry.into(), reason: reason.into() }),
+        );
+    }
     let entries = left_out.iter().map(|out| json!({"name": out.name, "reason": out.reason}));
     section.record("left_out", entries.collect::<Value>());
     if !left_out.is_empty() {
@@ -139,7 +158,10 @@ fn describe(name: Name, dataset: &Dataset) -> String {
             "Each is the mean Cα contact graph of a protein’s first six NMR models. A query is a later \
              model less 20% of its contacts off the backbone. Raw Eu-DAM stores the coordinates, and its \
              query is not damaged. Data: the Protein Data Bank. {}",
-            describe_entries(proteins)
+            match substitutes(proteins) {
+                0 => String::new(),
+                count => format!("This is a substitute set: {count} of its entries are not on the authors’ list."),
+            }
         ),
         Dataset::Sensors { all, .. } => {
             let (graph, credit) = match name {
@@ -163,23 +185,12 @@ fn describe(name: Name, dataset: &Dataset) -> String {
     }
 }
 
-fn describe_entries(proteins: &Proteins) -> String {
-    let names = proteins.proteins().iter().map(|protein| &protein.entry);
-    let files = names.chain(proteins.left_out().iter().map(|out| &out.name));
-    let present: Vec<String> = files.map(|name| name.to_uppercase()).collect();
-    let mut absent = Vec::from(Proteins::PAPER_ENTRIES);
-    absent.retain(|entry| !present.iter().any(|name| name.starts_with(entry)));
-    let substitute = match substitutes(proteins) {
-        0 => String::new(),
-        count => format!(
-            "This is a substitute set: {count} of the entries are not on the authors’ list. "
-        ),
-    };
-    match absent.len() {
-        0 => substitute,
-        count => format!(
-            "{substitute}{count} entries on their list have no file: {}.",
-            absent.join(", ")
-        ),
-    }
+/// The entries on the paper's list that have no file.
+fn absent_entries(proteins: &Proteins) -> impl Iterator<Item = &'static str> {
+    let used = proteins.proteins().iter().map(|protein| &protein.entry);
+    let names = used.chain(proteins.left_out().iter().map(|out| &out.name));
+    let present: Vec<String> = names.map(|name| name.to_uppercase()).collect();
+    Proteins::PAPER_ENTRIES
+        .into_iter()
+        .filter(move |entry| !present.iter().any(|name| name.starts_with(entry)))
 }

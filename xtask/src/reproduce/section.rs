@@ -25,8 +25,8 @@ pub struct Section {
     pub page: Page,
     /// Each with the name of its file, without `.svg`.
     pub figures: Vec<(String, Figure)>,
-    /// A table that the docs repeat.
-    pub table: Option<Table>,
+    /// The tables that the docs repeat.
+    pub tables: Vec<Table>,
     pub claims: Vec<Claim>,
     /// The experiment's fields in `results.json`.
     pub results: Map<String, Value>,
@@ -36,7 +36,13 @@ impl Section {
     pub fn new(heading: &str) -> Self {
         let mut page = Page::new("");
         page.heading(heading);
-        Self { page, figures: Vec::new(), table: None, claims: Vec::new(), results: Map::new() }
+        Self {
+            page,
+            figures: Vec::new(),
+            tables: Vec::new(),
+            claims: Vec::new(),
+            results: Map::new(),
+        }
     }
 
     /// Shows a figure on the page, and keeps it for a file of its own.
@@ -46,9 +52,9 @@ impl Section {
     }
 
     /// Shows a table on the page, and keeps it for the docs.
-    pub fn main_table(&mut self, table: Table) {
+    pub fn table(&mut self, table: Table) {
         self.page.table(table.clone());
-        self.table = Some(table);
+        self.tables.push(table);
     }
 
     pub fn claim(&mut self, subject: &str, paper: &str, ours: String, agrees: bool) {

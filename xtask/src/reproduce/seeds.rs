@@ -50,13 +50,12 @@ pub fn run(datasets: &Datasets, seed: u64) -> Result<Section> {
 
     let mut section = Section::new("Other seeds");
     section.page.paragraph(format!(
-        "The five experiments again at β = 1000, with this seed and the next {}. The block models are \
-         drawn once for all five trials, so their error bars leave out the luck of that draw; this table \
-         does not. {}",
+        "The five experiments again at βₙ = 1000, with this seed and the next {}. Five trials are few: \
+         one unusually heavy block model can draw most of a trial’s Eu-DAM queries to itself. {}",
         SEEDS - 1,
         datasets.absent.join(" ")
     ));
-    section.main_table(table);
+    section.table(table);
     let subject = format!("The {} stated plateaus, over {SEEDS} seeds", agreements.len());
     section.claim(
         &subject,

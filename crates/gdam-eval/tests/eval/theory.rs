@@ -31,4 +31,7 @@ fn two_edges_are_stored_only_when_it_is_cold() {
     let error = basin(50.0).one_step_error(&edges[0]).unwrap();
     assert_close(error / (-200.0f64).exp(), 2f64.sqrt(), 1e-9);
     assert!(Basin::new(&memory, 2, 1.0).is_err());
+
+    let twins = Memory::new([edges[0].clone(), edges[0].scaled(1.01).unwrap()]).unwrap();
+    assert!(!Basin::new(&twins, 0, 1e6).unwrap().is_stored().unwrap());
 }

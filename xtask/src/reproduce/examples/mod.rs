@@ -62,7 +62,7 @@ impl<'a> Example<'a> {
     fn rule(&self) -> String {
         format!(
             "The example, from trial {}, is picked to favour Graph-DAM: of the queries that it gets right \
-             at β = 1000, this is the first that the most baselines get wrong.",
+             at βₙ = 1000, this is the first that the most baselines get wrong.",
             self.number + 1
         )
     }
@@ -89,4 +89,12 @@ pub fn show(
         Dataset::Protein(proteins) => folds::show(section, proteins, example),
         Dataset::Sensors { chosen, .. } => sensors::show(section, name, chosen, example, seed),
     }
+}
+
+/// The least and greatest of each coordinate.
+fn bounds(points: &[[f64; 3]]) -> [[f64; 2]; 3] {
+    [0, 1, 2].map(|axis| {
+        let values = || points.iter().map(|point| point[axis]);
+        [values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max)]
+    })
 }

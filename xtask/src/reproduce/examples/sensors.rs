@@ -5,7 +5,7 @@ use gdam_datasets::{Recordings, Standard};
 use gdam_eval::Protocol;
 use gdam_plot::{Chart, Figure, Series, Trajectory};
 
-use super::Example;
+use super::{Example, bounds};
 use crate::reproduce::Name;
 use crate::reproduce::section::Section;
 
@@ -40,50 +40,50 @@ pub fn show(
         let channel =
             |axis: usize| target.samples().iter().skip(first + axis).step_by(target.channels());
         let standards = [0, 1, 2].map(|axis| Standard::of(channel(axis).copied()));
-        for &(title, samples) in &columns {
+        let scores = |&(_, samples): &(&str, &[f64])| {
             let score =
                 |sample: &[f64]| [0, 1, 2].map(|axis| standards[axis].score(sample[first + axis]));
-            let points: Vec<_> = samples.chunks(target.channels()).map(score).collect();
-            let title = if row == 0 { title } else { "" };
-            traces.push(trace(sensor, &points).title(title));
-            trajectories.push(Trajectory::new(&points).side(215).title(title).figure());
+            samples.chunks(target.channels()).map(score).collect()
+        };
+        let paths: Vec<Vec<[f64; 3]>> = columns.iter().map(scores).collect();
+        let ranges = bounds(&paths.concat());
+        let [low, high] =
+            [f64::min, f64::max].map(|pick| ranges.into_iter().flatten().fold(0.0, pick));
+        let titles = columns.iter().map(|column| if row == 0 { column.0 } else { "" });
+        let (mut charts, mut boxes) = (Vec::new(), Vec::new());
+        for (points, title) in paths.iter().zip(titles) {
+            charts.push(
+                trace(points, row + 1 == sensors.len()).y_range(low, high).title(title).figure(),
+            );
+            boxes.push(Trajectory::new(points).ranges(ranges).side(218).title(title).figure());
         }
+        traces.push(Figure::row(charts).named_at_left(sensor));
+        trajectories.push(Figure::row(boxes).named_at_left(sensor));
     }
+    traces.push(trace(&[], false).legend(400));
 
-    let units = "in standard deviations of the target from its mean; each panel has its own range";
-    let grid = Figure::grid(columns.len(), traces.iter().map(Chart::figure));
+    let units = "in standard deviations of the target from its mean; a row shares its axes";
     let caption = format!(
         "Figure {number}. {what}, {units}. The query shown is Raw Eu-DAM’s; the other two methods get the \
          target’s graph less 20% of its edges. {}",
         example.rule()
     );
     let file = |number: usize, kind| format!("figure-{number:02}-{}-{kind}", name.key());
-    section.figure(
-        &file(number, "traces"),
-        Figure::column([grid, traces[0].legend(400)]),
-        &caption,
-    );
-    let rows = trajectories.chunks(columns.len()).zip(sensors);
-    let rows = rows.map(|(row, sensor)| Figure::row(row.iter().cloned()).named_at_left(sensor.0));
+    section.figure(&file(number, "traces"), Figure::column(traces), &caption);
     let caption = format!(
         "Figure {}. The same recordings as paths, from the start (circle, dark) to the end (cross, light), {units}.",
         number + 1
     );
-    section.figure(&file(number + 1, "trajectories"), Figure::column(rows), &caption);
+    section.figure(&file(number + 1, "trajectories"), Figure::column(trajectories), &caption);
     Ok(())
 }
 
-fn trace(sensor: &str, points: &[[f64; 3]]) -> Chart {
+fn trace(points: &[[f64; 3]], is_last_row: bool) -> Chart {
     let time = |sample: usize| sample as f64 / (points.len() - 1) as f64;
     let line = |axis: usize| {
-        Series::line(
-            AXES[axis],
-            points.iter().enumerate().map(|(sample, at)| (time(sample), at[axis])),
-        )
+        let values = points.iter().enumerate().map(|(sample, at)| (time(sample), at[axis]));
+        Series::line(AXES[axis], values).without_markers()
     };
-    (0..3)
-        .map(line)
-        .fold(Chart::new("Normalised time", sensor), Chart::series)
-        .size(222, 175)
-        .without_legend()
+    let (name, height) = if is_last_row { ("Normalised time", 188) } else { ("", 170) };
+    (0..3).map(line).fold(Chart::new(name, ""), Chart::series).size(218, height).without_legend()
 }

@@ -63,7 +63,7 @@ impl Rule {
             match self {
                 Self::Geometry(geometry) => {
                     let memory = Memory::with_geometry(trial.memories.iter().cloned(), geometry)?;
-                    // The first query fits the geometry, which the threads would each do again.
+                    // A first query fits the geometry, which each thread would otherwise do for itself.
                     memory.nearest(&trial.memories[0], 1, Solver::Fast)?;
                     each(&|query| Ok(memory.nearest(query, 1, Solver::Fast)?[0].index))
                 }

@@ -70,13 +70,14 @@ pub fn run(datasets: &Datasets, seed: u64) -> Result<Section> {
          of the edge weights, under the Frobenius distance, and under gdam’s other geometries. Graph-DAM \
          answers with the memory nearest the query, which is its limit as β grows. Corruption is each \
          experiment’s own: edges, flights or contacts are dropped, and the protein coordinates of Raw Eu-DAM \
-         stay whole. {}",
+         stay whole. “Another recording” queries DSA’s segment 31 with segment \
+         {OTHER_SEGMENT} of the same person and activity. {}",
         datasets.absent.join(" ")
     ));
     let caption = "Figure D. Accuracy against the share of the query that is dropped, with standard errors over \
                    five trials. Curves that coincide are drawn over one another; the table parts them.";
     section.figure("fairness", figure(&all), caption);
-    section.main_table(table(&all));
+    section.table(table(&all));
     compare(&mut section, &all);
 
     let by_rule = |measured: &Measured, part: fn(&Estimate) -> f64| -> Map<String, Value> {
@@ -192,10 +193,11 @@ fn compare(section: &mut Section, all: &[Measured]) {
     section.page.paragraph(format!(
         "Over every point of Figure D, where a difference of up to {TIE} is a tie:"
     ));
-    section.page.table(Table::new(header).rows(geometries.iter().map(row)));
+    section.table(Table::new(header).rows(geometries.iter().map(row)));
 
     for (theirs, paper) in [
         (Rule::Dam(Method::EuDam), "better at 20%"),
+        (Rule::Baseline(Baseline::Frobenius), "better, by argument"),
         (Rule::Baseline(Baseline::Pearson), "not compared"),
     ] {
         let [wins, ties, losses] = tally(Rule::PAPER, theirs);

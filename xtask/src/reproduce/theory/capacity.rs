@@ -12,12 +12,12 @@ use crate::progress;
 use crate::reproduce::section::Section;
 
 const BETAS: [f64; 3] = [2.0, 4.0, 8.0];
-const MOST_NODES: usize = 32;
+const MOST_NODES: usize = 16;
 const MOST_MEMORIES: usize = 10_000;
 
 /// How many memories are tried, and the share of them that must be stored.
 const PROBES: usize = 100;
-const ENOUGH: f64 = 0.95;
+const ENOUGH_PERCENT: usize = 95;
 
 /// The theorem's N is at most exp(c n), for a c below this.
 const PROVEN_RATE: f64 = 1.0 / 288.0;
@@ -35,25 +35,25 @@ pub fn measure(section: &mut Section, seed: u64) -> Result<()> {
         chart = chart.series(Series::line(format!("β = {beta}"), points));
         curves.push(json!({"beta": beta, "nodes_and_memories": capacities}));
     }
-    let proven = [2.0, MOST_NODES as f64].map(|nodes| (nodes, (PROVEN_RATE * nodes).exp()));
+    let proven = [3.0, MOST_NODES as f64].map(|nodes| (nodes, (PROVEN_RATE * nodes).exp()));
     chart = chart
         .series(Series::line("Proven", proven).dashed().without_markers().colour(Colour::BLACK));
 
     let beta = BETAS[BETAS.len() - 1];
-    let stored =
-        count_stored(&uniform_graphs(MOST_NODES, MOST_MEMORIES, seed)?, MOST_MEMORIES, beta)?;
+    let graphs = uniform_graphs(MOST_NODES, MOST_MEMORIES, seed)?;
+    let stored = MOST_MEMORIES - count_lost(graphs, MOST_MEMORIES, MOST_MEMORIES, beta)?;
     let slowest = rates.iter().copied().fold(f64::MAX, f64::min);
     section.page.subheading("Capacity (Theorem 3.1)").paragraph(format!(
-        "A memory counts as stored if the iteration that starts at it settles within r₀. The theorem \
-         promises fewer than exp(n/288) memories, which reaches {MOST_MEMORIES} only at n = {:.0}. Measured \
-         capacity grows far faster, by at least {slowest:.2} in the exponent for each node. With \
+        "A memory counts as stored if its basin touches no other and the iteration that starts at it \
+         settles inside. The theorem \
+         promises fewer than exp(n/288) memories, which reaches {MOST_MEMORIES} only at n = {:.0}. From end to end, \
+         each measured curve grows at least as exp({slowest:.2} n). With \
          n = {MOST_NODES} and β = {beta}, we tried every one of {MOST_MEMORIES} memories, and {stored} are stored.",
         ((MOST_MEMORIES as f64).ln() / PROVEN_RATE).ceil()
     ));
     let caption = format!(
-        "Figure A. The largest N, in steps of a quarter decade up to {MOST_MEMORIES}, at which {:.0}% of the \
-         memories are stored, judged by the first {PROBES}. Each curve ends where it reaches that limit.",
-        100.0 * ENOUGH
+        "Figure A. The largest N, in steps of a quarter decade up to {MOST_MEMORIES}, at which {ENOUGH_PERCENT}% of the \
+         memories are stored, judged by the first {PROBES}. Each curve ends where it reaches that limit."
     );
     section.figure("theory-capacity", chart.size(520, 320).figure(), &caption);
     let ours = format!("exp({slowest:.2} n) or faster");
@@ -69,11 +69,12 @@ pub fn measure(section: &mut Section, seed: u64) -> Result<()> {
 fn capacities(beta: f64, seed: u64) -> Result<Vec<(usize, usize)>> {
     let count_at = |rung: i32| 10f64.powf(f64::from(rung) / 4.0).round() as usize;
     let (mut capacities, mut rung) = (Vec::new(), 0);
-    for nodes in (2..=MOST_NODES).step_by(2) {
+    for nodes in 3..=MOST_NODES {
         let holds = |rung: i32| -> Result<bool> {
             let graphs = uniform_graphs(nodes, count_at(rung), seed)?;
             let probes = graphs.len().min(PROBES);
-            Ok(count_stored(&graphs, probes, beta)? as f64 >= ENOUGH * probes as f64)
+            let allowed = probes * (100 - ENOUGH_PERCENT) / 100;
+            Ok(count_lost(graphs, probes, allowed, beta)? <= allowed)
         };
         let known = rung;
         while count_at(rung) < MOST_MEMORIES && holds(rung + 1)? {
@@ -91,9 +92,11 @@ fn capacities(beta: f64, seed: u64) -> Result<Vec<(usize, usize)>> {
     Ok(capacities)
 }
 
-fn count_stored(graphs: &[Laplacian], probes: usize, beta: f64) -> Result<usize> {
-    let memory = Memory::new(graphs.iter().cloned())?;
+/// How many of the first `probes` memories are not stored. It stops once past `allowed`.
+fn count_lost(graphs: Vec<Laplacian>, probes: usize, allowed: usize, beta: f64) -> Result<usize> {
+    let memory = Memory::new(graphs)?;
     memory.prepare()?;
-    let stored = |index| Ok(usize::from(Basin::new(&memory, index, beta)?.is_stored()?));
-    (0..probes).into_par_iter().map(stored).sum()
+    let stored = |index| Basin::new(&memory, index, beta)?.is_stored();
+    let lost = (0..probes).into_par_iter().map(stored).filter(|stored| stored != &Ok(true));
+    Ok(lost.take_any(allowed + 1).collect::<Result<Vec<_>, _>>()?.len())
 }

@@ -16,7 +16,7 @@ pub fn run(seed: u64) -> Result<Section> {
     let mut section = Section::new("Theorems");
     section.page.paragraph(format!(
         "The paper proves these but does not measure them. Every weight is uniform on [0, 1], β is \
-         absolute, and distances are d = ‖L − L′‖op / √n. The constants are those of the proofs: basins \
+         absolute, and distances are operator norms over √n. The constants are those of the proofs: basins \
          have radius r₀ = {:.3}, memories must be δ₀ = {:.3} apart, and any β above 1/6 is allowed.",
         Basin::RADIUS,
         Basin::SEPARATION

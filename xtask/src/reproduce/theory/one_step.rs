@@ -55,10 +55,9 @@ pub fn measure(section: &mut Section, seed: u64) -> Result<()> {
     let separated = rows.iter().rev().take_while(|row| row.separation >= Basin::SEPARATION).last();
     section.page.subheading("Contraction and one-step error (Theorems 3.2 and 3.3)").paragraph(format!(
         "With {MEMORIES} memories and β = {BETA}, each query lies at 0.99 r₀ from its memory, straight towards \
-         the nearest other one. The rate ρ is how much one step shrinks the distance between the query and \
-         the memory. That is more memories than the theorems allow at these sizes, but the two bounds in \
-         their proofs need only the separation δ₀, which {}. The bounds hold with room to spare, and say \
-         little until n is in the hundreds.",
+         the nearest other one. The rate ρ is the distance between the query and the memory after \
+         one step of each, over that distance before. These are more memories than the theorems allow at these sizes, but the two bounds in \
+         their proofs need only the separation δ₀, which {}. Neither bound falls below 1 until n is in the hundreds.",
         separated.map_or("does not hold here".into(), |row| format!("holds from n = {}", row.nodes))
     ));
     let caption = "Figure B. The worst case over the memories. The bounds are equations (4) and (3) of the \
@@ -67,7 +66,12 @@ pub fn measure(section: &mut Section, seed: u64) -> Result<()> {
 
     let last = rows[rows.len() - 1];
     let ours = format!("ρ = {:.0e} at n = {}", last.contraction, last.nodes);
-    section.claim("Theorem 3.2: contraction", "ρ < 1 for large n", ours, last.contraction < 1.0);
+    section.claim(
+        "Theorem 3.2: contraction",
+        "ρ below 1 for large n",
+        ours,
+        last.contraction < 1.0,
+    );
     let rate = (rows[0].error / last.error).ln() / (last.nodes - rows[0].nodes) as f64;
     let bounded =
         rows.iter().all(|row| row.error <= row.error_bound) && rate >= BETA * Basin::MARGIN;

@@ -66,7 +66,7 @@ pub fn measure(section: &mut Section, seed: u64) -> Result<()> {
     section.figure(
         "theory-spectra",
         Figure::row(panels),
-        "Figure C. The query that converges most slowly.",
+        "Figure C. The first of the queries that take the most steps to converge.",
     );
     let most = shares.into_iter().fold(0.0, f64::max);
     section.claim(
