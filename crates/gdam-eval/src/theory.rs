@@ -64,12 +64,10 @@ impl<'a> Basin<'a> {
     ///
     /// This tests one start, where Definition 3.1 asks for every start in the basin.
     pub fn is_stored(&self) -> Result<bool> {
-        let touching = 2.0 * Self::RADIUS * (self.centre.node_count() as f64).sqrt();
-        if self.memory.separation(self.index)?.is_some_and(|distance| distance < touching) {
+        if self.touches_another()? {
             return Ok(false);
         }
-        let temperature = Temperature::Absolute(self.beta);
-        let options = RecallOptions { temperature, tolerance: 1e-4, ..RecallOptions::default() };
+        let options = options(self.beta, 1e-4);
         let mut state = self.centre.clone();
         for _ in 0..MOST_STEPS {
             let next = self.memory.step(&state, &options)?;
@@ -108,6 +106,15 @@ impl<'a> Basin<'a> {
         self.beta * (self.centre.node_count() as f64).powi(2) * self.stray_weight_bound()
     }
 
+    /// At β = 1/reach², the memories within reach are those that weigh over 1/e of the centre.
+    /// That search ends far sooner than one for the nearest other memory.
+    fn touches_another(&self) -> Result<bool> {
+        let reach = 2.0 * Self::RADIUS * (self.centre.node_count() as f64).sqrt();
+        let weights = self.memory.gibbs_weights(self.centre, &options(reach.powi(-2), 0.5))?;
+        let least = weights[self.index] / std::f64::consts::E;
+        Ok(weights.iter().filter(|&&weight| weight > least).count() > 1)
+    }
+
     fn stray_weight_bound(&self) -> f64 {
         let others = (self.memory.graphs().len() - 1) as f64;
         others * (-self.beta * self.centre.node_count() as f64 * Self::MARGIN).exp()
@@ -128,5 +135,13 @@ impl<'a> Basin<'a> {
             }
         }
         Ok(operator_norm(nodes, &sum, Solver::Fast)? / (nodes as f64).sqrt())
+    }
+}
+
+fn options(beta: f64, tolerance: f64) -> RecallOptions {
+    RecallOptions {
+        temperature: Temperature::Absolute(beta),
+        tolerance,
+        ..RecallOptions::default()
     }
 }

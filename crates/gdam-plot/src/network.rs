@@ -107,7 +107,7 @@ impl NetworkMap {
         Figure::new(SIZE.0, SIZE.1, body).titled(&self.title)
     }
 
-    /// Puts each name on the first side of its node that hides no other name or linked node.
+    /// Puts each name on the first side of its node that is clear of other names and linked nodes.
     fn names(&self, linked: &[usize], places: &[(f64, f64)]) -> Vec<(Label, (f64, f64))> {
         let mut placed: Vec<(Label, (f64, f64))> = Vec::new();
         let half = |label: &Label| label.width() / 2.0 * 10.0 / FONT_SIZE;
@@ -117,12 +117,14 @@ impl NetworkMap {
             // Edges mostly come from the heaviest node, so the side away from it is tried first.
             let away = (reach + 4.0).copysign(x - places[linked[0]].0);
             let sides = [(x + away, y), (x, y + 9.0), (x, y - 9.0), (x - away, y)];
+            let others = linked.iter().map(|&other| places[other]);
+            let apart: Vec<_> = others.filter(|at| (at.0 - x).hypot(at.1 - y) > 4.0).collect();
             let free = |&(x, y): &(f64, f64)| {
                 let clear = |at: (f64, f64), dx: f64, dy: f64| {
                     (at.0 - x).abs() > reach + dx || (at.1 - y).abs() > dy
                 };
                 placed.iter().all(|(other, at)| clear(*at, half(other) + 1.0, 10.0))
-                    && linked.iter().all(|&other| clear(places[other], 1.5, 6.0))
+                    && apart.iter().all(|&other| clear(other, 5.0, 6.0))
             };
             if let Some(side) = sides.into_iter().find(free) {
                 placed.push((label, side));

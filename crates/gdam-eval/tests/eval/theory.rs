@@ -32,6 +32,9 @@ fn two_edges_are_stored_only_when_it_is_cold() {
     assert_close(error / (-200.0f64).exp(), 2f64.sqrt(), 1e-9);
     assert!(Basin::new(&memory, 2, 1.0).is_err());
 
-    let twins = Memory::new([edges[0].clone(), edges[0].scaled(1.01).unwrap()]).unwrap();
-    assert!(!Basin::new(&twins, 0, 1e6).unwrap().is_stored().unwrap());
+    // Basins touch when the weights differ by less than r₀√2 = 0.0722.
+    for (weight, stored) in [(1.0, false), (1.072, false), (1.073, true)] {
+        let pair = Memory::new([edges[0].clone(), edges[0].scaled(weight).unwrap()]).unwrap();
+        assert_eq!(Basin::new(&pair, 0, 1e6).unwrap().is_stored().unwrap(), stored);
+    }
 }

@@ -11,12 +11,15 @@ use super::uniform_graphs;
 use crate::progress;
 use crate::reproduce::section::Section;
 
-const BETAS: [f64; 3] = [2.0, 4.0, 8.0];
-const MOST_NODES: usize = 16;
+const BETAS: [f64; 3] = [2.0, 3.0, 4.0];
+const MOST_NODES: usize = 20;
 const MOST_MEMORIES: usize = 10_000;
 
-/// How many memories are tried, and the share of them that must be stored.
-const PROBES: usize = 100;
+/// The n and β at which every memory is tried.
+const TRIED_IN_FULL: (usize, f64) = (24, 16.0);
+
+/// Elsewhere, how many memories are tried, and the share of them that must be stored.
+const PROBES: usize = 40;
 const ENOUGH_PERCENT: usize = 95;
 
 /// The theorem's N is at most exp(c n), for a c below this.
@@ -25,22 +28,23 @@ const PROVEN_RATE: f64 = 1.0 / 288.0;
 pub fn measure(section: &mut Section, seed: u64) -> Result<()> {
     let bar = progress::bar("theory", BETAS.len() as u64 + 1);
     let mut chart = Chart::new("Nodes n", "Memories stored N").log_y();
-    let (mut curves, mut rates) = (Vec::new(), Vec::new());
+    let (mut curves, mut rates, mut widest) = (Vec::new(), Vec::new(), 0.0_f64);
     for beta in bar.wrap_iter(BETAS.into_iter()) {
         let capacities = capacities(beta, seed)?;
         let points: Vec<_> =
             capacities.iter().map(|&(nodes, count)| (nodes as f64, count as f64)).collect();
         let ((from, few), (to, many)) = (points[0], points[points.len() - 1]);
+        widest = widest.max(to);
         rates.push((many / few).ln() / (to - from));
         chart = chart.series(Series::line(format!("β = {beta}"), points));
         curves.push(json!({"beta": beta, "nodes_and_memories": capacities}));
     }
-    let proven = [3.0, MOST_NODES as f64].map(|nodes| (nodes, (PROVEN_RATE * nodes).exp()));
+    let proven = [3.0, widest].map(|nodes| (nodes, (PROVEN_RATE * nodes).exp()));
     chart = chart
         .series(Series::line("Proven", proven).dashed().without_markers().colour(Colour::BLACK));
 
-    let beta = BETAS[BETAS.len() - 1];
-    let graphs = uniform_graphs(MOST_NODES, MOST_MEMORIES, seed)?;
+    let (nodes, beta) = TRIED_IN_FULL;
+    let graphs = uniform_graphs(nodes, MOST_MEMORIES, seed)?;
     let stored = MOST_MEMORIES - count_lost(graphs, MOST_MEMORIES, MOST_MEMORIES, beta)?;
     let slowest = rates.iter().copied().fold(f64::MAX, f64::min);
     section.page.subheading("Capacity (Theorem 3.1)").paragraph(format!(
@@ -48,19 +52,18 @@ pub fn measure(section: &mut Section, seed: u64) -> Result<()> {
          settles inside. The theorem \
          promises fewer than exp(n/288) memories, which reaches {MOST_MEMORIES} only at n = {:.0}. From end to end, \
          each measured curve grows at least as exp({slowest:.2} n). With \
-         n = {MOST_NODES} and β = {beta}, we tried every one of {MOST_MEMORIES} memories, and {stored} are stored.",
+         n = {nodes} and β = {beta}, we tried every one of {MOST_MEMORIES} memories, and {stored} are stored.",
         ((MOST_MEMORIES as f64).ln() / PROVEN_RATE).ceil()
     ));
     let caption = format!(
-        "Figure A. The largest N, in steps of a quarter decade up to {MOST_MEMORIES}, at which {ENOUGH_PERCENT}% of the \
-         memories are stored, judged by the first {PROBES}. Each curve ends where it reaches that limit."
+        "Figure A. N rises by quarter decades for as long as {ENOUGH_PERCENT}% of the memories are stored, \
+         judged by the first {PROBES}. A curve ends where it reaches {MOST_MEMORIES}, the most that we try."
     );
     section.figure("theory-capacity", chart.size(520, 320).figure(), &caption);
     let ours = format!("exp({slowest:.2} n) or faster");
     section.claim("Theorem 3.1: capacity", "exp(n/288)", ours, slowest > PROVEN_RATE);
     section.record("capacity", json!(curves));
-    let all =
-        json!({"nodes": MOST_NODES, "beta": beta, "memories": MOST_MEMORIES, "stored": stored});
+    let all = json!({"nodes": nodes, "beta": beta, "memories": MOST_MEMORIES, "stored": stored});
     section.record("every_memory_tried", all);
     Ok(())
 }
