@@ -1,4 +1,6 @@
 //! NumPy's `.npy` container, read as `f64` a piece at a time.
+//!
+//! The `npyz` crate allocates the length that a header claims and overflows on a false shape.
 
 use std::io::{self, BufRead, Read, Write};
 
@@ -116,7 +118,7 @@ impl<'a> Array<'a> {
             "i2" => decoder!(i16, f64::from),
             "i4" => decoder!(i32, f64::from),
             "i8" => decoder!(i64, |x| x as f64),
-            "f2" => decoder!(u16, half_to_f64),
+            "f2" => decoder!(half::f16, f64::from),
             "f4" => decoder!(f32, f64::from),
             "f8" => decoder!(f64, |x| x),
             "O" => refuse!(
@@ -166,15 +168,4 @@ fn read_exact(reader: &mut impl Read, bytes: &mut [u8]) -> Result<()> {
         }
         _ => error.into(),
     })
-}
-
-fn half_to_f64(bits: u16) -> f64 {
-    let fraction = f64::from(bits & 0x3ff);
-    let magnitude = match i32::from(bits >> 10 & 0x1f) {
-        0 => fraction * 2_f64.powi(-24),
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        exponent => (1024.0 + fraction) * 2_f64.powi(exponent - 25),
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }

@@ -2,6 +2,7 @@
 
 use super::Memory;
 use super::recall::{Match, Outcome, Recall, RecallOptions};
+use super::settled::nearest_is_settled;
 use super::space::Space;
 use crate::gibbs::{Iterated, Weights, Width, check_steps, iterate};
 use crate::search::{Found, Need};
@@ -90,28 +91,40 @@ impl<'a> Dynamics<'a> {
         self.width.energy(found.nearest().distance, self.gibbs_weights(found).partition)
     }
 
-    /// Iterates from a query. At a fixed point, also returns the search from there.
-    fn iterate(&self, query: &Found) -> Result<(Iterated, Option<Found>)> {
+    /// Iterates from a query, and also returns the search from the final state.
+    ///
+    /// Before each step, `may_stop` is given the search from the state, the state, the next state
+    /// and the steps that would follow it. `need` is for a final state that has not been searched.
+    fn iterate(
+        &self,
+        query: &Found,
+        need: Need,
+        may_stop: impl Fn(&Found, [&Weights; 2], usize) -> Result<bool>,
+    ) -> Result<(Iterated, Found)> {
         let RecallOptions { max_steps, tolerance, .. } = self.options;
-        let mut last = None;
+        let (mut last, mut steps_left) = (None, max_steps - 1);
         let end = iterate(self.gibbs_weights(query), max_steps, tolerance, |state| {
-            Ok(self.gibbs_weights(last.insert(self.around(&state.shares, self.need())?)))
+            let found = last.insert(self.around(&state.shares, self.need())?);
+            let next = self.gibbs_weights(found);
+            steps_left -= 1;
+            Ok(if may_stop(found, [state, &next], steps_left)? { state.clone() } else { next })
         })?;
         let from_end = last.filter(|_| end.at_fixed_point);
+        let from_end = from_end.map_or_else(|| self.around(&end.weights.shares, need), Ok)?;
         Ok((end, from_end))
     }
 
-    /// The memory nearest the final state.
+    /// The memory nearest the final state. It takes only the steps that could change that.
     pub fn predict(&self, query: &Found) -> Result<usize> {
-        let (end, from_end) = self.iterate(query)?;
-        let found =
-            from_end.map_or_else(|| self.around(&end.weights.shares, Need::within(0.0)), Ok);
-        Ok(found?.nearest().index)
+        let settled = |found: &Found, states: [&Weights; 2], steps_left| {
+            nearest_is_settled(self.space, self.width, found, states, steps_left)
+        };
+        Ok(self.iterate(query, Need::within(0.0), settled)?.1.nearest().index)
     }
 
     pub fn recall(&self, query: &Found) -> Result<Recall> {
-        let (Iterated { weights, steps, at_fixed_point }, from_end) = self.iterate(query)?;
-        let from_end = from_end.map_or_else(|| self.around(&weights.shares, self.need()), Ok)?;
+        let (Iterated { weights, steps, at_fixed_point }, from_end) =
+            self.iterate(query, self.need(), |_, _, _| Ok(false))?;
         let (graph, winning_share) = self.graph_of(&weights, query)?;
         let top = query.neighbours.iter().take(self.options.top);
         let left_out = self.memory.graphs.len() - weights.shares.len();

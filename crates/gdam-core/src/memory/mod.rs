@@ -5,6 +5,7 @@ mod partial;
 mod query;
 mod recall;
 mod scale;
+mod settled;
 mod space;
 #[cfg(test)]
 mod tests;

@@ -250,7 +250,7 @@ proptest! {
         let graphs: Vec<_> = (0..7).map(|_| graph(nodes, draw.edges(nodes, 0.4, 0.3))).collect();
         let query = draw.thinned(&graphs[0], 0.3);
         let memory = Memory::new(graphs).unwrap();
-        let temperatures = [0.1, 2.0, 6.0, 30.0, 1000.0].map(Temperature::Relative);
+        let temperatures = [0.1, 0.5, 1.0, 2.0, 6.0, 30.0, 1000.0].map(Temperature::Relative);
         let options = RecallOptions { max_steps: 5, ..RecallOptions::default() };
         for (temperature, predicted) in temperatures.into_iter().zip(memory.sweep(&query, &temperatures, &options).unwrap()) {
             let end = memory.recall_with(&query, &RecallOptions { temperature, ..options }).unwrap().graph;

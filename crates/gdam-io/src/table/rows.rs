@@ -1,7 +1,8 @@
 //! Splits text into rows of cells, without copying.
 //!
 //! This is CSV with what edge lists add to it: runs of blanks as a separator, padding around
-//! quotes, comments, and NetworkX's attribute dictionaries. A quote left open is an error.
+//! quotes, comments, and NetworkX's attribute dictionaries. A quote left open is an error. The
+//! `csv` crate does none of that, and does not say whether a cell was quoted.
 
 use std::borrow::Cow;
 
