@@ -183,8 +183,7 @@ fn har_session(dataset: &Dataset, labels: &Source, session: &[Interval]) -> Resu
 
 /// A table that must be all numbers, of a known shape.
 fn samples(source: &Source, channels: usize, rows: Option<usize>) -> Result<Vec<f64>> {
-    let mut options = ReadOptions::default();
-    options.header = Some(false);
+    let options = ReadOptions { header: Some(false), ..ReadOptions::default() };
     let signals = read_signals(source, &options)?;
     let error = if !signals.notes.is_empty() || signals.channel_count() != channels {
         Error::malformed(format!("each line must be {channels} numbers")).at_line(1)

@@ -1,7 +1,6 @@
 //! The five datasets, loaded once for all the experiments that read them.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -14,15 +13,18 @@ use crate::in_repository;
 /// The segment of each DSA recording that the paper uses.
 const DSA_SEGMENT: usize = 31;
 
+/// The segment that `fairness` takes for a new recording. It starts 50 seconds later.
+pub const OTHER_SEGMENT: usize = 41;
+
 pub enum Dataset {
     Sbm(Sbm),
     Airline(Airlines),
     Protein(Proteins),
-    /// The file, all its candidates, and the paper's choice of them.
+    /// All the candidates, the paper's choice of them, and another recording of each.
     Sensors {
-        path: PathBuf,
         all: Recordings,
         chosen: Recordings,
+        other: Option<Recordings>,
     },
 }
 
@@ -47,7 +49,7 @@ impl Dataset {
         }
     }
 
-    fn load(name: Name, data: &DataFolder, seed: u64) -> Result<Self> {
+    fn load(name: Name, data: &DataFolder, seed: u64, with_other: bool) -> Result<Self> {
         let Some(path) = name.needs().and_then(|download| data.find(download)) else {
             return Ok(match name {
                 Name::Sbm => Self::Sbm(Sbm::draw(SbmSettings::default(), seed)?),
@@ -69,7 +71,13 @@ impl Dataset {
         } else {
             Recordings::dsa(&path, DSA_SEGMENT)?
         };
-        Ok(Self::Sensors { path, chosen: all.far_apart(Recordings::MEMORIES)?, all })
+        let other =
+            (with_other && name == Name::Dsa).then(|| Recordings::dsa(&path, OTHER_SEGMENT));
+        Ok(Self::Sensors {
+            chosen: all.far_apart(Recordings::MEMORIES)?,
+            all,
+            other: other.transpose()?,
+        })
     }
 }
 
@@ -100,14 +108,16 @@ pub struct Datasets {
 }
 
 impl Datasets {
-    pub fn load(names: &[Name], data: &DataFolder, seed: u64) -> Result<Self> {
+    /// Loads what the `experiments` read.
+    pub fn load(experiments: &[Name], data: &DataFolder, seed: u64) -> Result<Self> {
         let mut datasets = Self { loaded: BTreeMap::new(), absent: Vec::new() };
-        for &name in names {
+        for name in Name::read_by(experiments) {
             if let Some(reason) = missing(name, data) {
                 datasets.absent.push(format!("{} is left out: {reason}.", name.title()));
             } else {
                 let start = Instant::now();
-                let dataset = Dataset::load(name, data, seed)?;
+                let dataset =
+                    Dataset::load(name, data, seed, experiments.contains(&Name::Fairness))?;
                 datasets.loaded.insert(name, (dataset, start.elapsed().as_secs_f64()));
             }
         }

@@ -151,10 +151,10 @@ pub fn run(seed: u64) -> Result<Section> {
             )),
     );
     let (first, last) = (own[0], own[BETAS.len() - 1]);
-    let ours = format!("{first} of 5 basins at β = 0.001, {last} at β = 10");
+    let ours = format!("{first} of 5 at β = 0.001, {last} at β = 10");
     section.claim(
-        "Landscape: basins as β rises",
-        "sharper",
+        "Landscape: memories that hold their own star",
+        "more as β rises",
         ours,
         held.is_sorted() && last == CHANCES.len(),
     );

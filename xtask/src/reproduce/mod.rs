@@ -92,15 +92,11 @@ impl Name {
         Download::from_str(&self.key(), false).ok()
     }
 
-    /// The retrieval experiments whose data it reads where that is there.
-    fn reads(self) -> Vec<Self> {
-        match self {
-            Self::Landscape | Self::Theory => Vec::new(),
-            Self::Seeds | Self::Fairness => {
-                vec![Self::Sbm, Self::Airline, Self::Protein, Self::Har, Self::Dsa]
-            }
-            _ => vec![self],
-        }
+    /// The retrieval experiments whose data any of `experiments` reads, where that is there.
+    fn read_by(experiments: &[Self]) -> impl Iterator<Item = Self> {
+        let all = experiments.contains(&Self::Seeds) || experiments.contains(&Self::Fairness);
+        let five = [Self::Sbm, Self::Airline, Self::Protein, Self::Har, Self::Dsa].into_iter();
+        five.filter(move |name| all || experiments.contains(name))
     }
 
     fn run(self, datasets: &Datasets, seed: u64) -> Result<Section> {
@@ -117,10 +113,8 @@ impl Name {
 pub fn run(options: &Options) -> Result<()> {
     let mut names = Name::value_variants().to_vec();
     names.retain(|name| options.names.is_empty() || options.names.contains(name));
-    let mut read = Name::value_variants().to_vec();
-    read.retain(|dataset| names.iter().any(|name| name.reads().contains(dataset)));
     if options.download {
-        let downloads: Vec<_> = read.iter().filter_map(|name| name.needs()).collect();
+        let downloads: Vec<_> = Name::read_by(&names).filter_map(Name::needs).collect();
         Servers::official().fetch_missing(&downloads, &options.data)?;
     }
     // Whatever can fail on the user's files does so before the long work starts.
@@ -130,7 +124,7 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     report::create_folder(&options.out)?;
-    let datasets = Datasets::load(&read, &options.data, options.seed)?;
+    let datasets = Datasets::load(&names, &options.data, options.seed)?;
 
     let mut report = Report { seed: options.seed, outcomes: Vec::new() };
     for name in names {

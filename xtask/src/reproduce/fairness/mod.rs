@@ -9,8 +9,8 @@ use gdam_plot::{Chart, Figure, Series, Table};
 use serde_json::{Map, Value, json};
 
 use self::methods::Rule;
-use super::Name;
-use super::datasets::{Dataset, Datasets};
+
+use super::datasets::{Dataset, Datasets, OTHER_SEGMENT};
 use super::section::{Claim, Section, lettered};
 use crate::progress;
 
@@ -21,9 +21,6 @@ const TABULATED: [f64; 3] = [0.2, 0.5, 0.95];
 
 /// A difference in accuracy up to this is a tie.
 const TIE: f64 = 0.01;
-
-/// The DSA segment that serves as a new recording: it starts 50 seconds after the stored one.
-const OTHER_SEGMENT: usize = 41;
 
 /// Memories and queries, as trial `number` at a `share` of corruption.
 struct Setting<'a> {
@@ -46,7 +43,7 @@ impl Measured {
 }
 
 pub fn run(datasets: &Datasets, seed: u64) -> Result<Section> {
-    let settings = settings(datasets, seed)?;
+    let settings = settings(datasets, seed);
     let bar = progress::bar("fairness", (settings.len() * SHARES.len()) as u64);
     let mut all = Vec::new();
     for Setting { key, title, trial } in settings {
@@ -95,7 +92,7 @@ pub fn run(datasets: &Datasets, seed: u64) -> Result<Section> {
     Ok(section)
 }
 
-fn settings(datasets: &Datasets, seed: u64) -> Result<Vec<Setting<'_>>> {
+fn settings(datasets: &Datasets, seed: u64) -> Vec<Setting<'_>> {
     let mut settings = Vec::new();
     for (name, dataset) in datasets.iter() {
         let mut add = |key: &str, title: &str, trial| {
@@ -107,7 +104,7 @@ fn settings(datasets: &Datasets, seed: u64) -> Result<Vec<Setting<'_>>> {
         };
         let own: Box<dyn Fn(_, _) -> _> =
             Box::new(move |number, share| dataset.experiment().trial(number, share, seed));
-        let Dataset::Sensors { path, all, .. } = dataset else {
+        let Dataset::Sensors { all, other, .. } = dataset else {
             add("", "", own);
             continue;
         };
@@ -119,14 +116,13 @@ fn settings(datasets: &Datasets, seed: u64) -> Result<Vec<Setting<'_>>> {
             ", 30 at random",
             Box::new(move |number, share| drawn(number).trial(number, share, seed)),
         );
-        if name == Name::Dsa {
-            let other = Recordings::dsa(path, OTHER_SEGMENT)?;
+        if let Some(other) = other {
             add("_all", ", all 152", Box::new(move |number, share| all.trial(number, share, seed)));
-            let trial = move |number, share| all.trial_from(&other, number, share, seed);
+            let trial = move |number, share| all.trial_from(other, number, share, seed);
             add("_other_recording", ", all 152, another recording", Box::new(trial));
         }
     }
-    Ok(settings)
+    settings
 }
 
 fn figure(all: &[Measured]) -> Figure {
