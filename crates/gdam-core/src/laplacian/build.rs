@@ -1,5 +1,7 @@
 //! The ways to make a [`Laplacian`], and the checks that they share.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 
 use super::{Laplacian, MAX_NODES, pair_key};
@@ -11,6 +13,9 @@ const MAX_TOTAL_WEIGHT: f64 = 1e300;
 
 /// The relative difference between two mirrored entries that counts as rounding, in `f32` too.
 const ROUNDING: f64 = 1e-6;
+
+/// The weights of any unweighted graph that is small enough to be one of very many.
+static ONES: [f64; 1 << 14] = [1.0; 1 << 14];
 
 impl Laplacian {
     /// A graph of `nodes` nodes and no edges.
@@ -137,6 +142,10 @@ impl Laplacian {
             let (total, high) = (total_weight, MAX_TOTAL_WEIGHT);
             return Err(Error::TotalWeight { total, low: 0.0, high });
         }
+        let ones = ONES
+            .get(..weights.len())
+            .filter(|ones| total_weight == ones.len() as f64 && **ones == weights);
+        let weights = ones.map_or(Cow::Owned(weights), Cow::Borrowed);
         Ok(Self { nodes, pairs, weights, total_weight })
     }
 }

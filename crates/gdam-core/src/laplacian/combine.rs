@@ -83,7 +83,7 @@ impl Subset {
 
     pub(crate) fn induce(&self, graph: &Laplacian) -> Result<Laplacian> {
         Error::check_size(self.places.len(), graph.nodes)?;
-        let (mut pairs, mut weights) = (graph.pairs.clone(), graph.weights.clone());
+        let (mut pairs, mut weights) = (graph.pairs.clone(), graph.weights.to_vec());
         let mut kept = 0;
         // Writes every edge and counts the kept ones: a branch here would be a coin toss.
         for (u, v, weight) in graph.edges() {

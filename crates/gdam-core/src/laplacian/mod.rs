@@ -6,6 +6,8 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::combine::Subset;
@@ -19,7 +21,7 @@ pub const MAX_DENSE_NODES: usize = 10_000;
 
 /// The Laplacian L = D − W of an undirected graph with finite, non-negative weights.
 ///
-/// It is valid by construction and sparse: 16 bytes an edge, whatever the number of nodes.
+/// It is valid by construction and sparse: at most 16 bytes an edge, whatever the number of nodes.
 /// Matrices going in and out are flat, in row-major order.
 ///
 /// ```
@@ -37,8 +39,8 @@ pub struct Laplacian {
     nodes: usize,
     /// Strictly ascending, with the smaller node first.
     pairs: Vec<[u32; 2]>,
-    /// All above zero.
-    weights: Vec<f64>,
+    /// All above zero. Unweighted graphs borrow theirs from one list of ones.
+    weights: Cow<'static, [f64]>,
     #[serde(skip)]
     total_weight: f64,
 }
@@ -56,7 +58,7 @@ impl Laplacian {
 
     /// Each edge once, as `(u, v, weight)` with `u < v`, in ascending order.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = (usize, usize, f64)> + Clone + '_ {
-        let edges = self.pairs.iter().zip(&self.weights);
+        let edges = self.pairs.iter().zip(self.weights());
         edges.map(|(&[u, v], &weight)| (u as usize, v as usize, weight))
     }
 

@@ -13,13 +13,14 @@ const DENSE_FALLBACK_ORDER: usize = 4_000;
 /// A graph that others, over the same nodes, are measured against.
 pub(crate) struct Anchor<'a> {
     graph: Scaled<'a>,
+    used: bool,
     packed: Option<Packed>,
     lanczos: Lanczos,
 }
 
 impl<'a> Anchor<'a> {
     pub fn new(graph: Scaled<'a>) -> Self {
-        Self { graph, packed: None, lanczos: Lanczos::default() }
+        Self { graph, used: false, packed: None, lanczos: Lanczos::default() }
     }
 
     pub fn distance(&mut self, other: Scaled, solver: Solver) -> Result<Norm> {
@@ -42,9 +43,13 @@ impl<'a> Anchor<'a> {
         suspect: Option<usize>,
     ) -> Result<Option<Norm>> {
         let (norm, order) = if self.packs_with(other) {
-            let packed = self.packed.get_or_insert_with(|| Packed::from_graph(self.graph));
-            let norm =
-                packed.minus(other, |difference| self.lanczos.norm(difference, cutoff, suspect));
+            let mut measure = |difference: &Packed| self.lanczos.norm(difference, cutoff, suspect);
+            let pack = || Packed::from_graph(self.graph);
+            // Most anchors are used once, and have no need to get their own weights back.
+            let norm = match std::mem::replace(&mut self.used, true) {
+                false => measure(&pack().into_difference(other)),
+                true => self.packed.get_or_insert_with(pack).with_difference(other, measure),
+            };
             (norm, other.graph.node_count())
         } else {
             let difference = Difference::new(self.graph, other);

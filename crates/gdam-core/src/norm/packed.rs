@@ -44,30 +44,38 @@ impl Packed {
         packed
     }
 
-    /// The weights of `graph`, ready for [`minus`](Self::minus).
+    /// The weights of `graph`, ready to have another's subtracted.
     pub fn from_graph(graph: Scaled) -> Self {
         Self::new(graph.graph.node_count(), graph.edges())
     }
 
-    /// Runs `work` on the Laplacian of these weights less those of `other`, then puts them back.
-    pub fn minus<T>(&mut self, other: Scaled, work: impl FnOnce(&Self) -> T) -> T {
+    /// The Laplacian of these weights less those of `other`.
+    pub fn into_difference(mut self, other: Scaled) -> Self {
+        self.subtract(other);
+        self
+    }
+
+    /// Runs `work` on that difference, and then puts the weights back.
+    pub fn with_difference<T>(&mut self, other: Scaled, work: impl FnOnce(&Self) -> T) -> T {
+        let places = other.graph.edges().map(|(u, v, _)| (u, v));
         {
             let (values, at) = self.upper.entries();
-            self.saved.resize(other.graph.edge_count(), 0.0);
-            for ((u, v, weight), saved) in other.edges().zip(&mut self.saved) {
-                let entry = &mut values[at(u, v)];
-                (*saved, *entry) = (*entry, *entry - weight);
-            }
+            self.saved.clear();
+            self.saved.extend(places.clone().map(|(u, v)| values[at(u, v)]));
         }
-        Arch::new().dispatch(SumDegrees(self));
+        self.subtract(other);
         let result = work(self);
         let (values, at) = self.upper.entries();
-        other
-            .graph
-            .edges()
-            .zip(&self.saved)
-            .for_each(|((u, v, _), &weight)| values[at(u, v)] = weight);
+        places.zip(&self.saved).for_each(|((u, v), &weight)| values[at(u, v)] = weight);
         result
+    }
+
+    fn subtract(&mut self, other: Scaled) {
+        {
+            let (values, at) = self.upper.entries();
+            other.edges().for_each(|(u, v, weight)| values[at(u, v)] -= weight);
+        }
+        Arch::new().dispatch(SumDegrees(self));
     }
 }
 

@@ -53,8 +53,17 @@ impl Rows {
         for (node, out) in (first..).zip(y) {
             let (neighbours, weights) = self.row(node);
             let own = x[node];
-            let flows = neighbours.iter().zip(weights);
-            *out = flows.map(|(&other, weight)| weight * (own - x[other as usize])).sum();
+            let flow = |other: u32, weight: f64| weight * (own - x[other as usize]);
+            let ((quads, last), (quad_weights, last_weights)) =
+                (neighbours.as_chunks::<4>(), weights.as_chunks::<4>());
+            // Separate sums let more of the scattered loads be under way at once.
+            let mut sums = [0.0; 4];
+            for (others, weights) in quads.iter().zip(quad_weights) {
+                (0..4).for_each(|way| sums[way] += flow(others[way], weights[way]));
+            }
+            let rest: f64 =
+                last.iter().zip(last_weights).map(|(&other, &weight)| flow(other, weight)).sum();
+            *out = (sums[0] + sums[1]) + (sums[2] + sums[3]) + rest;
         }
     }
 }

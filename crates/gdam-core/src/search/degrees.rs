@@ -4,6 +4,7 @@ use aligned_vec::{AVec, avec};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
+use super::bits::BitTable;
 use crate::eigen::normalising_power_of_two;
 use crate::norm::Scaled;
 use crate::simd::vectorised;
@@ -36,7 +37,8 @@ pub(super) struct DegreeRow {
 }
 
 impl DegreeTable {
-    pub fn new(graphs: &[Scaled]) -> Self {
+    /// With the graphs' adjacency `bits`, a degree is a count and takes no pass over the edges.
+    pub fn new(graphs: &[Scaled], bits: Option<&BitTable>) -> Self {
         let nodes = tracked_nodes(graphs);
         let mut columns = vec![nodes.len() as u32; graphs[0].graph.node_count()];
         nodes.iter().enumerate().for_each(|(column, &node)| columns[node] = column as u32);
@@ -46,8 +48,18 @@ impl DegreeTable {
         let mut table = Self { nodes, columns, width, unit, degrees: AVec::new(0) };
 
         let mut degrees = avec![0.0; graphs.len() * width];
-        let rows = degrees.par_chunks_mut(width).zip(graphs).with_min_len(256);
-        rows.for_each_init(Vec::new, |sums, (row, &graph)| table.fill(row, graph, sums));
+        let rows = degrees.par_chunks_mut(width).enumerate().with_min_len(256);
+        rows.for_each_init(Vec::new, |sums, (memory, row)| match bits {
+            Some(bits) => vectorised(
+                #[inline(always)]
+                || {
+                    for (degree, &node) in row.iter_mut().zip(&table.nodes) {
+                        *degree = (bits.degree(memory, node) * unit) as f32;
+                    }
+                },
+            ),
+            None => table.fill(row, graphs[memory], sums),
+        });
         table.degrees = degrees;
         table
     }

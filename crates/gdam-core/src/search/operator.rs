@@ -28,7 +28,8 @@ impl OperatorIndex {
     pub fn new(graphs: &[Laplacian], scales: Vec<f64>) -> Self {
         let scaled = graphs.iter().zip(&scales).map(|(graph, &scale)| Scaled { graph, scale });
         let scaled: Vec<_> = scaled.collect();
-        let (degrees, bits) = (DegreeTable::new(&scaled), BitTable::of_memories(&scaled));
+        let bits = BitTable::of_memories(&scaled);
+        let degrees = DegreeTable::new(&scaled, bits.as_ref());
         Self { scales, degrees, bits, edges: graphs.iter().map(Laplacian::edge_count).sum() }
     }
 

@@ -10,10 +10,11 @@ use crate::{Laplacian, Solver};
 
 fn assert_bounds_hold(graphs: &[Laplacian], query: &Laplacian) {
     let scaled: Vec<Scaled> = graphs.iter().map(Scaled::from).collect();
-    let table = DegreeTable::new(&scaled);
+    let memory_bits = BitTable::new(&scaled);
+    let table = DegreeTable::new(&scaled, memory_bits.as_ref());
     let row = table.row_of(query.into());
     let (mut columns, mut anchor) = (Columns::new(query.into()), Anchor::new(query.into()));
-    let bits = BitTable::new(&scaled).zip(BitTable::new(&[query.into()]));
+    let bits = memory_bits.zip(BitTable::new(&[query.into()]));
     table.scan(&row, 0..graphs.len(), |index, by_degree| {
         let norm = query.distance(&graphs[index]).unwrap();
         let node = table.widest_gap(&row, index);

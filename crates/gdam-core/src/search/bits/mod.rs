@@ -43,10 +43,18 @@ impl BitTable {
         let mut bits = vec![0; graphs.len() * nodes * words];
         let matrices = bits.par_chunks_mut(nodes * words).zip(graphs).with_min_len(256);
         matrices.for_each(|(matrix, scaled)| {
-            for (u, v, _) in scaled.graph.edges() {
+            let mut join = |ends: &[u32; 2]| {
+                let [u, v] = ends.map(|node| node as usize);
                 matrix[u * words + v / 64] |= 1 << (v % 64);
                 matrix[v * words + u / 64] |= 1 << (u % 64);
+            };
+            // Neighbouring edges set bits in the same word, so two halves take turns to overlap.
+            let (first, second) = scaled.graph.pairs().split_at(scaled.graph.edge_count() / 2);
+            for (early, late) in first.iter().zip(second) {
+                join(early);
+                join(late);
             }
+            second.last().into_iter().for_each(join);
         });
         Some(Self { nodes, words, bits, weights })
     }
@@ -58,12 +66,23 @@ impl BitTable {
         Pair::new(self.nodes, [&state.bits, self.matrix(memory)], weights)
     }
 
+    #[inline(always)]
+    pub fn degree(&self, memory: usize, node: usize) -> f64 {
+        let neighbours: u32 = self.row(memory, node).iter().map(|word| word.count_ones()).sum();
+        self.weights[memory] * f64::from(neighbours)
+    }
+
     pub fn prefetch(&self, memory: usize) {
         prefetch(self.matrix(memory));
     }
 
     pub fn prefetch_row(&self, memory: usize, node: usize) {
-        prefetch(&self.matrix(memory)[node * self.words..][..self.words]);
+        prefetch(self.row(memory, node));
+    }
+
+    #[inline(always)]
+    fn row(&self, memory: usize, node: usize) -> &[u64] {
+        &self.matrix(memory)[node * self.words..][..self.words]
     }
 
     #[inline(always)]
