@@ -1,7 +1,6 @@
 //! Lanczos iteration for the two ends of a spectrum, without reorthogonalisation.
 //!
-//! A norm is accepted when the dominant end has converged and the other end has either converged
-//! or been ruled out. `docs/architecture.md` gives the failure that each rule prevents.
+//! `docs/architecture.md` gives the failure that each of its rules prevents.
 
 use std::sync::LazyLock;
 
@@ -11,6 +10,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
 
+use super::ends::Ends;
 use super::tridiagonal::Tridiagonal;
 use super::{BOUND_SAFETY, Norm};
 use crate::eigen::{largest_magnitude, normalising_power_of_two};
@@ -19,13 +19,7 @@ use crate::eigen::{largest_magnitude, normalising_power_of_two};
 pub(super) const BLOCK: usize = 8;
 
 const BREAKDOWN: f64 = 1e-13;
-const CONVERGED_RESIDUAL: f64 = 1e-12;
-/// The other end is ruled out beyond θ(1 + `MARGIN`)...
-const MARGIN: f64 = 1e-10;
-/// ...once an eigenvector there would need a start component 1e-6 times the usual one.
-const EVIDENCE_PER_NODE: f64 = 1e12;
 const PROBE_STEPS: usize = 6;
-const FIRST_CHECK: usize = 16;
 const MAX_STEPS: usize = 20_000;
 
 pub(super) fn padded(order: usize) -> usize {
@@ -106,7 +100,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
             _ if order == 0 => return Some(Norm::exact(0.0)),
             None => {
                 fill_with_unit_gaussian(&mut current[..order]);
-                (4 * order + 2 * FIRST_CHECK).min(MAX_STEPS)
+                (4 * order + 32).min(MAX_STEPS)
             }
             Some(node) => {
                 current[node] = 1.0;
@@ -116,7 +110,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
 
         tridiagonal.clear();
         let mut ends = Ends::new(order);
-        let (mut scale, mut beta, mut magnitude) = (1.0, 0.0, 0.0_f64);
+        let (mut scale, mut beta, mut magnitude) = (1.0, 1.0, 0.0_f64);
         let mut pivots = [f64::INFINITY; 2];
         for step in 1..=max_steps {
             operator.multiply(simd, current, product, scratch, step);
@@ -143,8 +137,8 @@ impl<O: Operator> WithSimd for Run<'_, O> {
                 // The Krylov space has ended, so the Ritz values are eigenvalues.
                 return Some(Norm::exact(outermost(tridiagonal) / scale));
             }
-            if step == ends.next_check && ends.settled(tridiagonal, step) {
-                return Some(Norm::exact(ends.dominant.value / scale));
+            if ends.are_due(step) && ends.settled(tridiagonal, step) {
+                return Some(Norm::exact(ends.norm() / scale));
             }
         }
         if probe_from.is_some() {
@@ -161,38 +155,39 @@ fn outermost(tridiagonal: &Tridiagonal) -> f64 {
 }
 
 /// One step of the recurrence: turns `previous` into the next Lanczos vector and returns α and β.
+///
+/// The new vector is left at length β, and `current` comes in at the length `beta` of the last
+/// step. That way a product need not wait for a square root and a division.
 #[inline(always)]
 fn advance<S: Simd>(
     simd: S,
     scale: f64,
     product: &[f64],
-    current: &[f64],
+    current: &mut [f64],
     beta: f64,
     previous: &mut [f64],
 ) -> (f64, f64) {
-    let (product, current) = (S::as_simd_f64s(product).0, S::as_simd_f64s(current).0);
-    let next = S::as_mut_simd_f64s(previous).0;
-    let (scale, minus_beta) = (simd.splat_f64s(scale), simd.splat_f64s(-beta));
+    let (current, next) = (S::as_mut_simd_f64s(current).0, S::as_mut_simd_f64s(previous).0);
+    let (scale, inverse) = (simd.splat_f64s(scale), simd.splat_f64s(1.0 / beta));
+    let minus_beta = simd.splat_f64s(-beta);
     let mut sum = simd.splat_f64s(0.0);
-    for ((next, &product), &current) in next.iter_mut().zip(product).zip(current) {
-        *next = simd.mul_add_e_f64s(scale, product, simd.mul_f64s(minus_beta, *next));
-        sum = simd.mul_add_e_f64s(*next, current, sum);
+    for ((next, &product), current) in
+        next.iter_mut().zip(S::as_simd_f64s(product).0).zip(&mut *current)
+    {
+        *current = simd.mul_f64s(*current, inverse);
+        let product = simd.mul_f64s(product, scale);
+        *next = simd.mul_add_e_f64s(product, inverse, simd.mul_f64s(minus_beta, *next));
+        sum = simd.mul_add_e_f64s(*next, *current, sum);
     }
     let alpha = simd.reduce_sum_f64s(sum);
 
     let minus_alpha = simd.splat_f64s(-alpha);
     let mut sum = simd.splat_f64s(0.0);
-    for (next, &current) in next.iter_mut().zip(current) {
+    for (next, &current) in next.iter_mut().zip(&*current) {
         *next = simd.mul_add_e_f64s(minus_alpha, current, *next);
         sum = simd.mul_add_e_f64s(*next, *next, sum);
     }
-    let beta = simd.reduce_sum_f64s(sum).sqrt();
-
-    let inverse = simd.splat_f64s(1.0 / beta);
-    for next in next {
-        *next = simd.mul_f64s(*next, inverse);
-    }
-    (alpha, beta)
+    (alpha, simd.reduce_sum_f64s(sum).sqrt())
 }
 
 /// A random start has a part in every eigenvector. A fixed seed keeps results repeatable.
@@ -208,104 +203,4 @@ fn fill_with_unit_gaussian(vector: &mut [f64]) {
     }
     let inverse = 1.0 / vector.iter().map(|x| x * x).sum::<f64>().sqrt();
     vector.iter_mut().for_each(|entry| *entry *= inverse);
-}
-
-/// The outermost Ritz value on one side, as of the last check.
-#[derive(Clone, Copy)]
-struct End {
-    side: f64,
-    value: f64,
-    residual: f64,
-    step: usize,
-}
-
-impl End {
-    #[inline(always)]
-    fn update(&mut self, tridiagonal: &Tridiagonal, step: usize, tolerance: f64) {
-        // Copies of a converged value appear later and blur its residual, so it stays converged
-        // unless something has come up beyond it.
-        let stands = self.residual <= tolerance
-            && tridiagonal.evidence_against(self.side, self.value + 10.0 * tolerance).is_some();
-        if !stands && self.step != step {
-            self.value = tridiagonal.end(self.side, self.value + self.residual);
-            self.residual = tridiagonal.residual(self.side, self.value);
-            self.step = step;
-        }
-    }
-}
-
-/// Decides when the iteration may stop, and when to look again.
-struct Ends {
-    dominant: End,
-    other: End,
-    enough_evidence: f64,
-    next_check: usize,
-}
-
-impl Ends {
-    fn new(order: usize) -> Self {
-        let unknown = |side| End { side, value: 0.0, residual: f64::INFINITY, step: 0 };
-        Self {
-            dominant: unknown(1.0),
-            other: unknown(-1.0),
-            enough_evidence: EVIDENCE_PER_NODE * order as f64,
-            next_check: FIRST_CHECK,
-        }
-    }
-
-    #[inline(always)]
-    fn settled(&mut self, tridiagonal: &Tridiagonal, step: usize) -> bool {
-        let before = self.dominant;
-        self.dominant.update(tridiagonal, step, self.tolerance());
-        let mut evidence = self.evidence_against_other(tridiagonal);
-        if evidence.is_none() {
-            self.other.update(tridiagonal, step, self.tolerance());
-            if self.other.value > self.dominant.value {
-                std::mem::swap(&mut self.dominant, &mut self.other);
-                evidence = self.evidence_against_other(tridiagonal);
-            }
-        }
-
-        let tolerance = self.tolerance();
-        if self.dominant.residual > tolerance {
-            // Extrapolates the residual's decay. It speeds up, so aim a little short.
-            let rate =
-                (before.residual / self.dominant.residual).ln() / (step - before.step) as f64;
-            let needed = 0.9 * (self.dominant.residual / tolerance).ln() / rate;
-            let known = before.side == self.dominant.side && needed > 0.0;
-            self.next_check = step + (step / 2).min(if known { needed as usize + 1 } else { step });
-            return false;
-        }
-        if self.rules_out(evidence) {
-            return true;
-        }
-        self.other.update(tridiagonal, step, tolerance);
-        self.next_check = step + step / 8;
-        self.other.residual <= tolerance
-    }
-
-    /// The largest residual among the ends that could hold the norm.
-    fn open_residual(&mut self, tridiagonal: &Tridiagonal, step: usize) -> f64 {
-        if self.settled(tridiagonal, step) {
-            return 0.0;
-        }
-        if self.rules_out(self.evidence_against_other(tridiagonal)) {
-            return self.dominant.residual;
-        }
-        self.other.update(tridiagonal, step, self.tolerance());
-        self.dominant.residual.max(self.other.residual)
-    }
-
-    fn rules_out(&self, evidence: Option<f64>) -> bool {
-        evidence.is_some_and(|evidence| evidence > self.enough_evidence)
-    }
-
-    fn tolerance(&self) -> f64 {
-        CONVERGED_RESIDUAL * self.dominant.value.abs()
-    }
-
-    #[inline(always)]
-    fn evidence_against_other(&self, tridiagonal: &Tridiagonal) -> Option<f64> {
-        tridiagonal.evidence_against(self.other.side, self.dominant.value * (1.0 + MARGIN))
-    }
 }

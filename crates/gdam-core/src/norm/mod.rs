@@ -2,6 +2,7 @@
 
 mod anchor;
 mod difference;
+mod ends;
 mod lanczos;
 mod packed;
 mod rows;

@@ -42,13 +42,17 @@ impl Tridiagonal {
     pub fn end(&self, side: f64, guess: f64) -> f64 {
         let first_step = if guess.is_finite() { self.laguerre_step(side, guess) } else { None };
         let mut x = first_step.map_or_else(|| self.gershgorin(side), |step| guess - step);
+        let mut last_step = first_step.unwrap_or(0.0);
         for _ in 0..MAX_ROOT_STEPS {
             let Some(step) = self.laguerre_step(side, x) else { break };
             x -= step;
+            // The next step would shrink at least as this one did, and be lost in rounding.
+            let next_step = step * (step / last_step).min(1.0);
             // The operator is scaled to a norm of about 1 or more.
-            if step <= 4.0 * f64::EPSILON * x.abs().max(1e-3) {
+            if next_step <= 4.0 * f64::EPSILON * x.abs().max(1e-3) {
                 break;
             }
+            last_step = step;
         }
         x
     }
