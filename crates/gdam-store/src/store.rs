@@ -165,17 +165,13 @@ impl Store {
     /// Adds graphs over known nodes, at a cost that does not grow with the store.
     fn append(&mut self, entries: Vec<Entry>) -> Result<()> {
         let (mut records, graphs) = place_all(&self.nodes, entries)?;
+        // Whatever the memory could refuse is refused before the first graph goes in.
+        self.geometry.check_count(self.len() + graphs.len())?;
+        graphs.iter().try_for_each(|graph| self.geometry.scale_of(graph).map(drop))?;
         share_node_lists(self.records.last(), &mut records);
-        let labels: Vec<_> =
-            records.iter().map(|record| self.label_number(&record.label)).collect();
-        let memory = self.memory.as_mut().ok_or(gdam_core::Error::NoMemories)?;
-        for (graph, label) in graphs.into_iter().zip(labels) {
-            if let Err(error) = memory.add_labelled(graph, label) {
-                (self.records.len()..memory.graphs().len())
-                    .rev()
-                    .try_for_each(|added| memory.remove(added).map(drop))?;
-                return Err(error.into());
-            }
+        for (graph, record) in graphs.into_iter().zip(&records) {
+            let label = self.label_number(&record.label);
+            self.memory.as_mut().ok_or(gdam_core::Error::NoMemories)?.add_labelled(graph, label)?;
         }
         self.register(records);
         Ok(())

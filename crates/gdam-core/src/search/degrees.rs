@@ -150,7 +150,9 @@ impl<I: Iterator<Item = usize>, F: FnMut(usize, f64)> WithSimd for Scan<'_, I, F
         for memory in self.memories {
             let mut widest = simd.splat_f32s(0.0);
             for (&a, &b) in own.iter().zip(S::as_simd_f32s(self.table.row(memory)).0) {
-                widest = simd.max_f32s(widest, simd.abs_f32s(simd.sub_f32s(a, b)));
+                // pulp's `abs_f32s` compiles to a function call.
+                let gaps = simd.max_f32s(simd.sub_f32s(a, b), simd.sub_f32s(b, a));
+                widest = simd.max_f32s(widest, gaps);
             }
             let gap = simd.reduce_max_f32s(widest) * (1.0 - ROUNDING) - self.state.slack;
             (self.each)(memory, f64::from(gap.max(0.0)) * to_distance);

@@ -68,7 +68,7 @@ fn every_flipped_bit_and_every_truncation_is_refused() {
 fn a_failed_add_leaves_the_store_as_it_was() {
     let mut store = Store::from_bytes(VERSION_1).unwrap();
     let before = store.to_bytes().unwrap();
-    // Too light to scale, which only the memory itself notices.
+    // The second is too light to scale.
     let entries = vec![
         entry("fine", &["a", "b"], &[(0, 1, 1.0)]),
         entry("faint", &["a", "b"], &[(0, 1, 1e-320)]),
