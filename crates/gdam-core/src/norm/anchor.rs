@@ -27,23 +27,16 @@ impl<'a> Anchor<'a> {
         match solver {
             Solver::Dense => self.dense_distance(other),
             Solver::Fast => {
-                let norm = self.distance_within(other, f64::INFINITY, None)?;
+                let norm = self.distance_within(other, f64::INFINITY)?;
                 Ok(norm.expect("nothing is above an infinite cutoff"))
             }
         }
     }
 
     /// The distance, or `None` if it turns out to be above `cutoff` before it has converged.
-    ///
-    /// `suspect` is a node near which the graphs differ much. It changes no value.
-    pub fn distance_within(
-        &mut self,
-        other: Scaled,
-        cutoff: f64,
-        suspect: Option<usize>,
-    ) -> Result<Option<Norm>> {
+    pub fn distance_within(&mut self, other: Scaled, cutoff: f64) -> Result<Option<Norm>> {
         let (norm, order) = if self.packs_with(other) {
-            let mut measure = |difference: &Packed| self.lanczos.norm(difference, cutoff, suspect);
+            let mut measure = |difference: &Packed| self.lanczos.norm(difference, cutoff);
             let pack = || Packed::from_graph(self.graph);
             // Most anchors are used once, and have no need to get their own weights back.
             let norm = match std::mem::replace(&mut self.used, true) {
@@ -54,8 +47,7 @@ impl<'a> Anchor<'a> {
         } else {
             let difference = Difference::new(self.graph, other);
             let rows = Rows::new(difference.order, difference.signed_edges());
-            let suspect = suspect.map(|node| difference.place_near(node));
-            (self.lanczos.norm(&rows, cutoff, suspect), difference.order)
+            (self.lanczos.norm(&rows, cutoff), difference.order)
         };
         if norm.is_some_and(|norm| norm.error > 0.0) && order <= DENSE_FALLBACK_ORDER {
             return self.dense_distance(other).map(Some);

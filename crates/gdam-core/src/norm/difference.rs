@@ -20,6 +20,10 @@ impl<'a> From<&'a Laplacian> for Scaled<'a> {
 }
 
 impl Scaled<'_> {
+    pub fn total_weight(&self) -> f64 {
+        self.scale * self.graph.total_weight()
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
         self.graph.edges().map(|(u, v, weight)| (u, v, self.scale * weight))
     }
@@ -51,12 +55,6 @@ impl Difference {
 
     pub fn node_at(&self, place: usize) -> usize {
         self.kept.as_ref().map_or(place, |kept| kept[place] as usize)
-    }
-
-    /// The place of `node` or, if it was left out, of the next one.
-    pub fn place_near(&self, node: usize) -> usize {
-        let place = |kept: &Vec<u32>| kept.partition_point(|&other| (other as usize) < node);
-        self.kept.as_ref().map_or(node, place).min(self.order.saturating_sub(1))
     }
 
     pub fn signed_edges(&self) -> impl Iterator<Item = (usize, usize, f64)> + Clone {

@@ -12,14 +12,13 @@ use rand_distr::{Distribution, StandardNormal};
 
 use super::ends::Ends;
 use super::tridiagonal::Tridiagonal;
-use super::{BOUND_SAFETY, Norm};
+use super::{BOUND_SAFETY, Limit, Norm};
 use crate::eigen::{largest_magnitude, normalising_power_of_two};
 
 /// Vectors are padded with zeros to a multiple of the widest SIMD register.
 pub(super) const BLOCK: usize = 8;
 
 const BREAKDOWN: f64 = 1e-13;
-const PROBE_STEPS: usize = 6;
 const MAX_STEPS: usize = 20_000;
 
 pub(super) fn padded(order: usize) -> usize {
@@ -27,7 +26,7 @@ pub(super) fn padded(order: usize) -> usize {
 }
 
 /// A symmetric matrix that can multiply a vector.
-pub(crate) trait Operator {
+pub(super) trait Operator {
     fn order(&self) -> usize;
 
     /// Sets `y` to the product with `x`, at `step` of an iteration. The slices have the [`padded`] length.
@@ -42,7 +41,7 @@ pub(crate) trait Operator {
 }
 
 /// The buffers of an iteration, which later ones reuse.
-pub(crate) struct Lanczos {
+pub(super) struct Lanczos {
     vectors: AVec<f64>,
     tridiagonal: Tridiagonal,
 }
@@ -55,24 +54,8 @@ impl Default for Lanczos {
 
 impl Lanczos {
     /// The operator norm, or `None` as soon as it is known to be above `cutoff`.
-    /// A `suspect` coordinate is tried with [`exceeds`](Self::exceeds) first.
-    pub fn norm(
-        &mut self,
-        operator: &impl Operator,
-        cutoff: f64,
-        suspect: Option<usize>,
-    ) -> Option<Norm> {
-        if suspect.is_some_and(|coordinate| self.exceeds(operator, coordinate, cutoff)) {
-            return None;
-        }
-        Arch::new().dispatch(Run { buffers: self, operator, cutoff, probe_from: None })
-    }
-
-    /// Whether a few steps from one coordinate show the norm to be above `cutoff`. They can miss
-    /// the extreme altogether, so the norm itself never comes from them.
-    pub fn exceeds(&mut self, operator: &impl Operator, coordinate: usize, cutoff: f64) -> bool {
-        let run = Run { buffers: self, operator, cutoff, probe_from: Some(coordinate) };
-        cutoff.is_finite() && Arch::new().dispatch(run).is_none()
+    pub fn norm(&mut self, operator: &impl Operator, cutoff: f64) -> Option<Norm> {
+        Arch::new().dispatch(Run { buffers: self, operator, cutoff })
     }
 }
 
@@ -80,7 +63,6 @@ struct Run<'a, O> {
     buffers: &'a mut Lanczos,
     operator: &'a O,
     cutoff: f64,
-    probe_from: Option<usize>,
 }
 
 impl<O: Operator> WithSimd for Run<'_, O> {
@@ -88,7 +70,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Option<Norm> {
-        let Self { buffers: Lanczos { vectors, tridiagonal }, operator, cutoff, probe_from } = self;
+        let Self { buffers: Lanczos { vectors, tridiagonal }, operator, cutoff } = self;
         let order = operator.order();
         let width = padded(order);
         vectors.clear();
@@ -96,22 +78,16 @@ impl<O: Operator> WithSimd for Run<'_, O> {
         let (mut current, rest) = vectors.split_at_mut(width);
         let (mut previous, rest) = rest.split_at_mut(width);
         let (product, scratch) = rest.split_at_mut(width);
-        let max_steps = match probe_from {
-            _ if order == 0 => return Some(Norm::exact(0.0)),
-            None => {
-                fill_with_unit_gaussian(&mut current[..order]);
-                (4 * order + 32).min(MAX_STEPS)
-            }
-            Some(node) => {
-                current[node] = 1.0;
-                PROBE_STEPS
-            }
-        };
+        if order == 0 {
+            return Some(Norm::exact(0.0));
+        }
+        fill_with_unit_gaussian(&mut current[..order]);
 
+        let max_steps = (4 * order + 32).min(MAX_STEPS);
         tridiagonal.clear();
         let mut ends = Ends::new(order);
         let (mut scale, mut beta, mut magnitude) = (1.0, 1.0, 0.0_f64);
-        let mut pivots = [f64::INFINITY; 2];
+        let mut limit = Limit::new(f64::INFINITY);
         for step in 1..=max_steps {
             operator.multiply(simd, current, product, scratch, step);
             if step == 1 {
@@ -120,17 +96,14 @@ impl<O: Operator> WithSimd for Run<'_, O> {
                     return Some(Norm::exact(0.0));
                 }
                 scale = normalising_power_of_two(largest);
+                limit = Limit::new(cutoff * scale / BOUND_SAFETY);
             }
-            let (alpha, next_beta) = advance(simd, scale, product, current, beta, previous);
+            let alpha;
+            (alpha, beta) = advance(simd, scale, product, current, beta, previous);
             std::mem::swap(&mut current, &mut previous);
-            // The pivots of limit ∓ T stay positive until a Ritz value passes the limit.
-            let limit = cutoff * scale / BOUND_SAFETY;
-            let pivot = |alpha: f64, previous: f64| limit - alpha - beta * beta / previous;
-            pivots = [pivot(alpha, pivots[0]), pivot(-alpha, pivots[1])];
-            if pivots[0].min(pivots[1]) < 0.0 {
+            if cutoff.is_finite() && limit.is_passed_by(alpha, beta) {
                 return None;
             }
-            beta = next_beta;
             tridiagonal.push(alpha, beta);
             magnitude = magnitude.max(alpha.abs()).max(beta);
             if beta <= BREAKDOWN * magnitude {
@@ -140,9 +113,6 @@ impl<O: Operator> WithSimd for Run<'_, O> {
             if ends.are_due(step) && ends.settled(tridiagonal, step) {
                 return Some(Norm::exact(ends.norm() / scale));
             }
-        }
-        if probe_from.is_some() {
-            return Some(Norm { value: 0.0, error: f64::INFINITY });
         }
         let error = ends.open_residual(tridiagonal, max_steps);
         Some(Norm { value: outermost(tridiagonal) / scale, error: error / scale })

@@ -4,6 +4,7 @@ mod anchor;
 mod difference;
 mod ends;
 mod lanczos;
+mod limit;
 mod packed;
 mod rows;
 #[cfg(test)]
@@ -16,7 +17,8 @@ use rayon::prelude::*;
 pub(crate) use self::anchor::Anchor;
 use self::difference::Difference;
 pub(crate) use self::difference::Scaled;
-pub(crate) use self::lanczos::{Lanczos, Operator};
+use self::lanczos::Lanczos;
+pub(crate) use self::limit::Limit;
 use self::packed::Packed;
 pub(crate) use self::rows::Rows;
 use crate::eigen::{check_symmetric, decompose, dense_norm};
@@ -138,7 +140,7 @@ pub fn operator_norm(order: usize, matrix: &[f64], solver: Solver) -> Result<f64
     check_symmetric(order, matrix)?;
     if solver == Solver::Fast {
         let packed = Packed::from_matrix(order, matrix);
-        let norm = Lanczos::default().norm(&packed, f64::INFINITY, None);
+        let norm = Lanczos::default().norm(&packed, f64::INFINITY);
         if let Some(Ok(value)) = norm.map(Norm::converged) {
             return Ok(value);
         }

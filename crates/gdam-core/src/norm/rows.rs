@@ -42,9 +42,19 @@ impl Rows {
         Self { starts, neighbours, weights }
     }
 
+    pub fn node_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
     /// The neighbours of `node`, ascending, and the weights to them.
     #[inline(always)]
-    pub fn row(&self, node: usize) -> (&[u32], &[f64]) {
+    pub fn edges_at(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
+        let (neighbours, weights) = self.row(node);
+        neighbours.iter().zip(weights).map(|(&neighbour, &weight)| (neighbour as usize, weight))
+    }
+
+    #[inline(always)]
+    fn row(&self, node: usize) -> (&[u32], &[f64]) {
         let range = self.starts[node]..self.starts[node + 1];
         (&self.neighbours[range.clone()], &self.weights[range])
     }
@@ -70,7 +80,7 @@ impl Rows {
 
 impl Operator for Rows {
     fn order(&self) -> usize {
-        self.starts.len() - 1
+        self.node_count()
     }
 
     #[inline(always)]

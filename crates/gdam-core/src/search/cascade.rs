@@ -9,12 +9,15 @@ use super::bits::BitTable;
 use super::column::Columns;
 use super::degrees::{DegreeRow, DegreeTable};
 use super::leaders::{Cutoffs, Leaders};
+use super::probe::{Probe, STARTS};
 use super::{Need, Neighbour};
-use crate::norm::{Anchor, BOUND_SAFETY, Lanczos, Scaled};
+use crate::norm::{Anchor, BOUND_SAFETY, Rows, Scaled};
 use crate::{Norm, Result};
 
-/// The memories in the first round. Each later round takes `GROWTH` times as many.
+/// The first round takes this many memories, or one in `FIRST_SHARE` if that is more. Each later
+/// round takes `GROWTH` times as many.
 const FIRST_ROUND: usize = 8;
+const FIRST_SHARE: usize = 128;
 const GROWTH: usize = 4;
 
 /// How many memories ahead of its use data is asked for.
@@ -24,8 +27,8 @@ const LOOK_AHEAD: usize = 6;
 struct Candidate {
     bound: f64,
     index: u32,
-    /// Where the memory's degree differs most from the state's, once that is known.
-    node: Option<u32>,
+    /// Where the memory's degree differs most from the state's.
+    node: u32,
 }
 
 impl Candidate {
@@ -52,34 +55,32 @@ impl<'a, M: Fn(usize) -> Scaled<'a>> Search<'a, M> {
     pub fn run(&self, memories: impl Iterator<Item = usize>) -> Result<Vec<(usize, Norm)>> {
         let mut waiting = Vec::with_capacity(memories.size_hint().1.unwrap_or(0));
         let widest = self.cutoffs(None).widest();
-        self.degrees.0.scan(&self.degrees.1, memories, |index, bound| {
+        self.degrees.0.scan(&self.degrees.1, memories, |index, bound, node| {
             if bound <= widest {
-                waiting.push(Candidate { bound, index: index as u32, node: None });
+                waiting.push(Candidate { bound, index: index as u32, node: node as u32 });
             }
         });
+        if waiting.is_empty() {
+            return Ok(Vec::new());
+        }
 
-        let (mut anchor, mut columns, mut lanczos) =
-            (Anchor::new(self.state), None, Lanczos::default());
+        let rows = Rows::new(self.state.graph.node_count(), self.state.edges());
+        let mut columns = Columns::new(&rows, self.state.total_weight());
+        let (mut probe, mut anchor) = (Probe::new(self.state, &rows), Anchor::new(self.state));
         let mut measured = Vec::new();
-        let mut size = FIRST_ROUND;
+        let mut size = FIRST_ROUND.max(waiting.len() / FIRST_SHARE);
         while !waiting.is_empty() {
             let mut round = take_lowest(&mut waiting, size);
             size = size.saturating_mul(GROWTH);
             self.tighten(&mut round, &mut columns);
             round.sort_unstable_by_key(Candidate::key);
-            for Candidate { bound, index, node } in round {
-                let (index, mut suspect) = (index as usize, node.map(|node| node as usize));
+            for candidate in round {
+                let index = candidate.index as usize;
                 let cutoff = self.cutoffs(None).of(index, &self.need);
-                if bound > cutoff {
+                if candidate.bound > cutoff || self.is_beyond(&candidate, cutoff, &mut probe) {
                     continue;
                 }
-                if let Some((memories, state)) = &self.bits
-                    && let Some(node) = suspect.take()
-                    && memories.pair(state, index).exceeds(&mut lanczos, node, cutoff)
-                {
-                    continue;
-                }
-                if let Some(norm) = anchor.distance_within((self.memory)(index), cutoff, suspect)? {
+                if let Some(norm) = anchor.distance_within((self.memory)(index), cutoff)? {
                     measured.push((index, norm));
                     self.cutoffs(Some(Neighbour { index, distance: norm.value }));
                 }
@@ -89,48 +90,61 @@ impl<'a, M: Fn(usize) -> Scaled<'a>> Search<'a, M> {
         Ok(measured)
     }
 
-    /// Gives a round its tighter bounds, and drops those that are then beyond the cutoff.
-    fn tighten(&self, round: &mut Vec<Candidate>, columns: &mut Option<Columns>) {
-        // At a high temperature, tighter bounds would only confirm that a memory is needed.
-        for candidate in round.iter_mut().filter(|c| 2.0 * c.bound >= self.need.reach) {
-            let node = self.degrees.0.widest_gap(&self.degrees.1, candidate.index as usize);
-            candidate.node = Some(node as u32);
-        }
+    /// At a high temperature, tighter bounds would only confirm that a memory is needed.
+    fn may_be_far(&self, candidate: &Candidate) -> bool {
+        2.0 * candidate.bound >= self.need.reach
+    }
+
+    /// Gives a round the bounds from each memory's node, and drops those then beyond the cutoff.
+    fn tighten(&self, round: &mut Vec<Candidate>, columns: &mut Columns) {
         if let Some((memories, state)) = &self.bits {
-            let column = |index, node| memories.pair(state, index).column_bound(node);
+            let column = |index, node, _| memories.pair(state, index).column_bound(node);
             self.raise(round, |index, node| memories.prefetch_row(index, node), column);
-            let plane = |index, node| memories.pair(state, index).plane_bound(node);
+            let plane = |index, node, cutoff| memories.pair(state, index).plane_bound(node, cutoff);
             self.raise(round, |index, _| memories.prefetch(index), plane);
         } else {
-            let column = |index, node| {
-                columns
-                    .get_or_insert_with(|| Columns::new(self.state))
-                    .bound((self.memory)(index), node)
-            };
-            self.raise(round, |_, _| {}, column);
+            let bound = |index, node, cutoff| columns.bound((self.memory)(index), node, cutoff);
+            self.raise(round, |_, _| {}, bound);
         }
     }
 
-    /// Applies one bound. Both functions take a memory and its node.
+    /// The last bounds, which look at more nodes.
+    fn is_beyond(&self, candidate: &Candidate, cutoff: f64, probe: &mut Probe) -> bool {
+        if cutoff == f64::INFINITY || !self.may_be_far(candidate) {
+            return false;
+        }
+        let index = candidate.index as usize;
+        let memory = (self.memory)(index);
+        let starts: [usize; STARTS] = self.degrees.0.widest_gaps(&self.degrees.1, index);
+        if let Some((memories, state)) = &self.bits {
+            let pair = memories.pair(state, index);
+            if starts[1..3]
+                .iter()
+                .any(|&node| BOUND_SAFETY * pair.plane_bound(node, cutoff) > cutoff)
+            {
+                return true;
+            }
+        }
+        probe.suits(memory) && probe.exceeds(memory, starts, cutoff)
+    }
+
+    /// Applies one bound. Both functions take a memory and its node, and `bound` its cutoff too.
     fn raise(
         &self,
         round: &mut Vec<Candidate>,
         prefetch: impl Fn(usize, usize),
-        mut bound: impl FnMut(usize, usize) -> f64,
+        mut bound: impl FnMut(usize, usize, f64) -> f64,
     ) {
         let cutoffs = self.cutoffs(None);
         for position in 0..round.len() {
-            if let Some(&Candidate { index, node: Some(node), .. }) =
-                round.get(position + LOOK_AHEAD)
-            {
-                prefetch(index as usize, node as usize);
+            if let Some(later) = round.get(position + LOOK_AHEAD) {
+                prefetch(later.index as usize, later.node as usize);
             }
             let candidate = &mut round[position];
-            let index = candidate.index as usize;
-            if let Some(node) =
-                candidate.node.filter(|_| candidate.bound <= cutoffs.of(index, &self.need))
-            {
-                candidate.bound = candidate.bound.max(BOUND_SAFETY * bound(index, node as usize));
+            let (index, node) = (candidate.index as usize, candidate.node as usize);
+            let cutoff = cutoffs.of(index, &self.need);
+            if candidate.bound <= cutoff && self.may_be_far(candidate) {
+                candidate.bound = candidate.bound.max(BOUND_SAFETY * bound(index, node, cutoff));
             }
         }
         keep_within(round, cutoffs.widest());

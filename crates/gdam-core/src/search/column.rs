@@ -1,74 +1,89 @@
-//! The second bound: no column of a difference is longer than its norm.
+//! Two bounds from one node of a difference Δ, read from the edge lists.
 
+use super::ROUNDING;
+use super::incident::EdgeFinder;
 use crate::eigen::normalising_power_of_two;
 use crate::norm::{Rows, Scaled};
-use crate::simd::{mask, ones, vectorised};
+
+/// The norm of a symmetric 2 × 2 matrix, from its diagonal and the square of its other entry.
+#[inline(always)]
+pub(super) fn plane_norm([first, second]: [f64; 2], coupling: f64) -> f64 {
+    let half_gap = (first - second) / 2.0;
+    (second + half_gap).abs() + (half_gap * half_gap + coupling).sqrt()
+}
 
 /// Measures columns of the differences between one state and many memories.
-pub(super) struct Columns {
-    state: Rows,
+pub(super) struct Columns<'a> {
+    state: &'a Rows,
     state_weight: f64,
     /// Zero between calls.
     column: Vec<f64>,
-    touched: Vec<u32>,
+    touched: Vec<usize>,
+    finder: EdgeFinder,
 }
 
-impl Columns {
-    pub fn new(state: Scaled) -> Self {
-        let nodes = state.graph.node_count();
+impl<'a> Columns<'a> {
+    pub fn new(state: &'a Rows, state_weight: f64) -> Self {
         Self {
-            state: Rows::new(nodes, state.edges()),
-            state_weight: state.scale * state.graph.total_weight(),
-            column: vec![0.0; nodes],
+            state,
+            state_weight,
+            column: vec![0.0; state.node_count()],
             touched: Vec::new(),
+            finder: EdgeFinder::default(),
         }
     }
 
-    /// A lower bound on the distance, up to rounding, from the column of `node`.
-    pub fn bound(&mut self, memory: Scaled, node: usize) -> f64 {
-        let Self { state, column, touched, .. } = self;
-        let (neighbours, weights) = state.row(node);
+    /// A lower bound on the distance, up to rounding: the length of the column of `node` or, unless
+    /// that is above `cutoff`, the norm on the plane of the node and the rest of its column.
+    pub fn bound(&mut self, memory: Scaled, node: usize, cutoff: f64) -> f64 {
+        let Self { state, column, touched, finder, .. } = self;
+        let unit = normalising_power_of_two(self.state_weight.max(memory.total_weight()));
+        let in_memory = finder.edges_at(memory, node);
         touched.clear();
-        touched.extend(neighbours);
-        neighbours.iter().zip(weights).for_each(|(&v, &weight)| column[v as usize] = weight);
-        for_each_edge_at(memory, node as u32, |neighbour, weight| {
-            column[neighbour as usize] -= weight;
+        for (neighbour, weight) in state.edges_at(node) {
+            column[neighbour] = unit * weight;
             touched.push(neighbour);
-        });
-
-        let heavier = self.state_weight.max(memory.scale * memory.graph.total_weight());
-        let unit = normalising_power_of_two(heavier);
-        let (mut diagonal, mut squares) = (0.0, 0.0);
-        for &neighbour in touched.iter() {
-            let entry = unit * std::mem::take(&mut column[neighbour as usize]);
-            diagonal += entry;
-            squares += entry * entry;
         }
-        // Squares this small have lost their digits.
-        let squares = (diagonal * diagonal + squares - 1e-300).max(0.0);
-        // A difference of Laplacians ignores the constant part of a node's indicator vector.
-        let n = column.len() as f64;
-        (squares * n / (n - 1.0).max(1.0)).sqrt() / unit
-    }
-}
-
-/// Edges are listed under their smaller node, so those from earlier nodes take a scan. That is
-/// cheaper than keeping a second copy of every memory.
-fn for_each_edge_at(memory: Scaled, node: u32, mut each: impl FnMut(u32, f64)) {
-    const CHUNK: usize = 32;
-    let (pairs, weights) = (memory.graph.pairs(), memory.graph.weights());
-    vectorised(
-        #[inline(always)]
-        || {
-            for (start, chunk) in (0..).step_by(CHUNK).zip(pairs.chunks(CHUNK)) {
-                if chunk[0][0] > node {
-                    break;
-                }
-                let ends = chunk.as_flattened();
-                for end in ones(mask(ends, |end| end == node)) {
-                    each(ends[end ^ 1], memory.scale * weights[start + end / 2]);
-                }
+        for (neighbour, weight) in in_memory {
+            if column[neighbour] == 0.0 {
+                touched.push(neighbour);
             }
-        },
-    );
+            column[neighbour] -= unit * weight;
+        }
+        let entries = touched.iter().map(|&neighbour| column[neighbour]);
+        let (diagonal, coupling) = entries
+            .fold((0.0, 0.0), |(sum, squares), entry| (sum + entry, squares + entry * entry));
+
+        // Smaller squares have lost their digits.
+        let mut bound = 0.0;
+        if coupling > 1e-200 {
+            // A difference of Laplacians ignores the constant part of a node's indicator vector.
+            let n = column.len() as f64;
+            bound = ((diagonal * diagonal + coupling) * n / (n - 1.0)).sqrt();
+            if bound <= cutoff * unit {
+                let quotient = self.energy_difference(memory, unit) / coupling;
+                bound = bound.max(plane_norm([diagonal, quotient], coupling) - ROUNDING);
+            }
+        }
+        self.touched.iter().for_each(|&neighbour| self.column[neighbour] = 0.0);
+        bound / unit
+    }
+
+    /// yᵀΔy for the column y.
+    fn energy_difference(&self, memory: Scaled, unit: f64) -> f64 {
+        let y = &self.column[..];
+        let flow = |u: usize| self.state.edges_at(u).map(move |(v, w)| w * (y[u] - y[v]));
+        let in_state: f64 = self.touched.iter().map(|&u| y[u] * flow(u).sum::<f64>()).sum();
+
+        let term =
+            |&[u, v]: &[u32; 2], weight: &f64| weight * (y[u as usize] - y[v as usize]).powi(2);
+        let ((pairs, last), (weights, last_weights)) =
+            (memory.graph.pairs().as_chunks::<4>(), memory.graph.weights().as_chunks::<4>());
+        let mut sums =
+            [last.iter().zip(last_weights).map(|(p, w)| term(p, w)).sum(), 0.0, 0.0, 0.0];
+        for (pairs, weights) in pairs.iter().zip(weights) {
+            (0..4).for_each(|way| sums[way] += term(&pairs[way], &weights[way]));
+        }
+        unit * in_state - unit * memory.scale * sums.iter().sum::<f64>()
+    }
 }

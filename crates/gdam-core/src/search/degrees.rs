@@ -25,6 +25,8 @@ pub(super) struct DegreeTable {
     /// The column of each node; `nodes.len()` for one without.
     columns: Vec<u32>,
     width: usize,
+    /// The number of each column.
+    numbers: AVec<u32>,
     /// What brings the heaviest memory's degrees to about 1 or less.
     unit: f64,
     degrees: AVec<f32>,
@@ -42,10 +44,11 @@ impl DegreeTable {
         let nodes = tracked_nodes(graphs);
         let mut columns = vec![nodes.len() as u32; graphs[0].graph.node_count()];
         nodes.iter().enumerate().for_each(|(column, &node)| columns[node] = column as u32);
-        let heaviest = graphs.iter().map(|g| g.scale * g.graph.total_weight()).fold(0.0, f64::max);
+        let heaviest = graphs.iter().map(Scaled::total_weight).fold(0.0, f64::max);
         let width = nodes.len().next_multiple_of(BLOCK);
         let unit = normalising_power_of_two(heaviest);
-        let mut table = Self { nodes, columns, width, unit, degrees: AVec::new(0) };
+        let numbers = AVec::from_iter(0, 0..width as u32);
+        let mut table = Self { nodes, columns, width, numbers, unit, degrees: AVec::new(0) };
 
         let mut degrees = avec![0.0; graphs.len() * width];
         let rows = degrees.par_chunks_mut(width).enumerate().with_min_len(256);
@@ -87,27 +90,53 @@ impl DegreeTable {
         DegreeRow { degrees, slack: ROUNDING * largest + f32::MIN_POSITIVE }
     }
 
-    /// Calls `each` with every one of `memories` and a lower bound on its distance from `state`.
+    /// Calls `each` with every one of `memories`, a lower bound on its distance from `state`, and
+    /// the node that gave the bound.
     pub fn scan(
         &self,
         state: &DegreeRow,
         memories: impl Iterator<Item = usize>,
-        each: impl FnMut(usize, f64),
+        each: impl FnMut(usize, f64, usize),
     ) {
         Arch::new().dispatch(Scan { table: self, state, memories, each });
     }
 
-    /// The node whose degree differs most between the state and a memory.
-    pub fn widest_gap(&self, state: &DegreeRow, memory: usize) -> usize {
-        // With the column in its low bits, one integer maximum finds a gap and its place.
-        let mask = self.width.next_power_of_two() as u32 - 1;
-        let gaps = state.degrees.iter().zip(self.row(memory)).map(|(a, b)| (a - b).abs());
-        let key = |(column, gap): (usize, f32)| gap.to_bits() & !mask | column as u32;
-        let column = vectorised(
+    /// The nodes whose degrees differ most between the state and a memory.
+    pub fn widest_gaps<const COUNT: usize>(
+        &self,
+        state: &DegreeRow,
+        memory: usize,
+    ) -> [usize; COUNT] {
+        let (mask, mut last) = (self.column_mask(), u32::MAX);
+        let (own, row, numbers) = (&state.degrees[..], self.row(memory), &self.numbers[..]);
+        let mut nodes = [0; COUNT];
+        vectorised(
             #[inline(always)]
-            || gaps.enumerate().map(key).fold(0, u32::max) & mask,
+            || {
+                for node in &mut nodes {
+                    // Keys from the last one up wrap round to the bottom.
+                    let mut widest = 0;
+                    for ((a, b), column) in own.iter().zip(row).zip(numbers) {
+                        widest = widest
+                            .max(((a - b).abs().to_bits() & !mask | column).wrapping_sub(last));
+                    }
+                    last = last.wrapping_add(widest);
+                    *node = self.node_of(last);
+                }
+            },
         );
-        self.nodes[(column as usize).min(self.nodes.len() - 1)]
+        nodes
+    }
+
+    /// With its column in these low bits of each gap, one maximum finds a gap and its place.
+    #[inline(always)]
+    fn column_mask(&self) -> u32 {
+        self.width.next_power_of_two() as u32 - 1
+    }
+
+    #[inline(always)]
+    fn node_of(&self, key: u32) -> usize {
+        self.nodes[((key & self.column_mask()) as usize).min(self.nodes.len() - 1)]
     }
 
     #[inline(always)]
@@ -138,7 +167,7 @@ struct Scan<'a, I, F> {
     each: F,
 }
 
-impl<I: Iterator<Item = usize>, F: FnMut(usize, f64)> WithSimd for Scan<'_, I, F> {
+impl<I: Iterator<Item = usize>, F: FnMut(usize, f64, usize)> WithSimd for Scan<'_, I, F> {
     type Output = ();
 
     #[inline(always)]
@@ -147,15 +176,19 @@ impl<I: Iterator<Item = usize>, F: FnMut(usize, f64)> WithSimd for Scan<'_, I, F
         // A difference of Laplacians ignores the constant part of a node's indicator vector.
         let n = self.table.columns.len() as f64;
         let to_distance = n / (n - 1.0).max(1.0) / self.table.unit;
+        let numbers = S::as_simd_u32s(&self.table.numbers).0;
+        let digits = (u32::MAX >> 1) & !self.table.column_mask();
         for memory in self.memories {
-            let mut widest = simd.splat_f32s(0.0);
-            for (&a, &b) in own.iter().zip(S::as_simd_f32s(self.table.row(memory)).0) {
-                // pulp's `abs_f32s` compiles to a function call.
-                let gaps = simd.max_f32s(simd.sub_f32s(a, b), simd.sub_f32s(b, a));
-                widest = simd.max_f32s(widest, gaps);
+            let mut widest = simd.splat_u32s(0);
+            let row = S::as_simd_f32s(self.table.row(memory)).0;
+            for ((&a, &b), &column) in own.iter().zip(row).zip(numbers) {
+                let gaps = simd.transmute_u32s_f32s(simd.sub_f32s(a, b));
+                let keys = simd.or_u32s(simd.and_u32s(gaps, simd.splat_u32s(digits)), column);
+                widest = simd.max_u32s(widest, keys);
             }
-            let gap = simd.reduce_max_f32s(widest) * (1.0 - ROUNDING) - self.state.slack;
-            (self.each)(memory, f64::from(gap.max(0.0)) * to_distance);
+            let key = simd.reduce_max_f32s(simd.transmute_f32s_u32s(widest)).to_bits();
+            let gap = f32::from_bits(key & digits) * (1.0 - ROUNDING) - self.state.slack;
+            (self.each)(memory, f64::from(gap.max(0.0)) * to_distance, self.table.node_of(key));
         }
     }
 }

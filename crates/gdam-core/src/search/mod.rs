@@ -4,12 +4,18 @@ mod bits;
 mod cascade;
 mod column;
 mod degrees;
+mod incident;
 mod leaders;
 mod operator;
+mod probe;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::operator::OperatorIndex;
+
+/// A bound that subtracts whole products with two graphs is off by at most this share of the
+/// heavier one's weight.
+const ROUNDING: f64 = 1e-12;
 
 /// A memory and how far it is from a query.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -3,8 +3,9 @@ use proptest::prelude::*;
 use super::bits::BitTable;
 use super::column::Columns;
 use super::degrees::DegreeTable;
+use super::probe::Probe;
 use super::*;
-use crate::norm::{Anchor, BOUND_SAFETY, Lanczos, Scaled};
+use crate::norm::{Anchor, BOUND_SAFETY, Rows, Scaled};
 use crate::testing::{Draw, assert_close, cases, graph};
 use crate::{Laplacian, Solver};
 
@@ -13,21 +14,25 @@ fn assert_bounds_hold(graphs: &[Laplacian], query: &Laplacian) {
     let memory_bits = BitTable::new(&scaled);
     let table = DegreeTable::new(&scaled, memory_bits.as_ref());
     let row = table.row_of(query.into());
-    let (mut columns, mut anchor) = (Columns::new(query.into()), Anchor::new(query.into()));
+    let rows = Rows::new(query.node_count(), query.edges());
+    let (mut columns, mut probe) =
+        (Columns::new(&rows, query.total_weight()), Probe::new(query.into(), &rows));
+    let mut anchor = Anchor::new(query.into());
     let bits = memory_bits.zip(BitTable::new(&[query.into()]));
-    table.scan(&row, 0..graphs.len(), |index, by_degree| {
+    table.scan(&row, 0..graphs.len(), |index, by_degree, node| {
         let norm = query.distance(&graphs[index]).unwrap();
-        let node = table.widest_gap(&row, index);
-        let by_column = BOUND_SAFETY * columns.bound(scaled[index], node);
+        let by_column = BOUND_SAFETY * columns.bound(scaled[index], node, norm);
         let by_bits = bits.as_ref().map_or(0.0, |(memories, state)| {
             let pair = memories.pair(state, index);
-            assert!(!pair.exceeds(&mut Lanczos::default(), node, norm));
-            BOUND_SAFETY * pair.column_bound(node).max(pair.plane_bound(node))
+            BOUND_SAFETY * pair.column_bound(node).max(pair.plane_bound(node, norm))
         });
         for bound in [by_degree, by_column, by_bits] {
             assert!(bound <= norm, "{by_degree:e}, {by_column:e} or {by_bits:e} exceeds {norm:e}");
         }
-        let within = anchor.distance_within(scaled[index], norm, Some(node)).unwrap();
+        let starts = table.widest_gaps(&row, index);
+        assert_eq!(starts[0], node);
+        assert!(!probe.exceeds(scaled[index], starts, norm));
+        let within = anchor.distance_within(scaled[index], norm).unwrap();
         assert_close(within.expect("no Ritz value exceeds the norm").value, norm, 1e-9);
     });
 }
@@ -58,6 +63,19 @@ fn bounds_spare_most_norms() {
     let need = Need { top: 3, ..Need::within(1.0) };
     let measured = index.search(&graphs, (&query).into(), None, need, 1).unwrap();
     assert!((3..20).contains(&measured.len()), "{} norms", measured.len());
+}
+
+#[test]
+fn a_probe_comes_within_a_twentieth_of_the_norm() {
+    let mut draw = Draw::new(2);
+    let graphs: Vec<_> = (0..21).map(|_| graph(80, draw.edges(80, 0.15, 0.3))).collect();
+    let scaled: Vec<Scaled> = graphs.iter().map(Scaled::from).collect();
+    let (table, rows) = (DegreeTable::new(&scaled, None), Rows::new(80, graphs[0].edges()));
+    let (row, mut probe) = (table.row_of(scaled[0]), Probe::new(scaled[0], &rows));
+    for index in 1..graphs.len() {
+        let norm = graphs[0].distance(&graphs[index]).unwrap();
+        assert!(probe.exceeds(scaled[index], table.widest_gaps(&row, index), 0.95 * norm));
+    }
 }
 
 proptest! {

@@ -1,9 +1,7 @@
 //! The difference Δ of two unweighted graphs, read straight from their bits.
 
-use pulp::Simd;
-
-use crate::norm::{Lanczos, Operator};
-use crate::simd::{mask, ones, vectorised};
+use crate::search::column::plane_norm;
+use crate::simd::{ones, vectorised};
 
 /// A state and a memory. The bounds hold up to relative rounding.
 #[derive(Clone, Copy)]
@@ -36,27 +34,14 @@ impl<'a> Pair<'a> {
         )
     }
 
-    /// The norm of Δ on the plane of `node` and y, which is the state's weight on the neighbours
-    /// that only the state has, and minus the memory's on those that only the memory has.
-    pub fn plane_bound(&self, node: usize) -> f64 {
+    /// The most that Δ stretches a vector in the plane of `node` and y, its column at the edges
+    /// that only one graph has. If the node's neighbours alone take that above `cutoff`, the other
+    /// nodes are left out.
+    pub fn plane_bound(&self, node: usize, cutoff: f64) -> f64 {
         self.bound_by(
             #[inline(always)]
-            |pair| {
-                let ([a, b], [diagonal, coupling, _]) = (pair.weights, pair.column(node));
-                if coupling < 1e-100 {
-                    return 0.0;
-                }
-                let quotient =
-                    (a * pair.flow::<true>(node) - b * pair.flow::<false>(node)) / coupling;
-                let half_gap = (diagonal - quotient) / 2.0;
-                (quotient + half_gap).abs() + (half_gap * half_gap + coupling).sqrt()
-            },
+            |pair| pair.stretch(node, cutoff / pair.unit),
         )
-    }
-
-    /// Whether a few Lanczos steps from `node` show the norm to be above `cutoff`.
-    pub fn exceeds(&self, lanczos: &mut Lanczos, node: usize, cutoff: f64) -> bool {
-        lanczos.exceeds(self, node, cutoff / self.unit + self.slack())
     }
 
     /// Unlike the other bounds, these subtract whole degrees.
@@ -98,84 +83,60 @@ impl<'a> Pair<'a> {
         [diagonal, a * a * gained + b * b * lost, (a - b) * (a - b) * shared]
     }
 
-    /// The sum of Δy over the gained neighbours of `node`, or over the lost ones.
     #[inline(always)]
-    fn flow<const GAINED: bool>(&self, node: usize) -> f64 {
-        let classes = self.rows(node).map(|(q, m)| [u64::MAX, q & !m, m & !q]);
-        // For each graph: the edges from those neighbours to any, a gained and a lost one.
-        let (mut in_state, mut in_memory) = ([0; 3], [0; 3]);
-        for (word, [_, gained, lost]) in classes.clone().enumerate() {
-            for neighbour in ones(if GAINED { gained } else { lost }).map(|bit| 64 * word + bit) {
-                for ((q, m), masks) in self.rows(neighbour).zip(classes.clone()) {
-                    for class in 0..3 {
-                        in_state[class] += (q & masks[class]).count_ones();
-                        in_memory[class] += (m & masks[class]).count_ones();
-                    }
+    fn stretch(&self, node: usize, cutoff: f64) -> f64 {
+        let ([a, b], [diagonal, length, shared]) = (self.weights, self.column(node));
+        if length < 1e-100 {
+            return 0.0;
+        }
+        // The products of Δy with the column and with itself. `length` is yᵀy, and Δy at the node.
+        let (mut cross, mut square) = (diagonal * length, length * length);
+        let bound = |cross: f64, square: f64| {
+            let column = diagonal * diagonal + length + shared;
+            plane_norm([column, square / length], cross * cross / length).sqrt()
+        };
+        for (word, (q, m)) in self.rows(node).enumerate() {
+            let classes = [(q & !m, -a, -a), (m & !q, b, b), (q & m, b - a, 0.0)];
+            for (neighbours, entry, y) in classes {
+                for neighbour in ones(neighbours).map(|bit| 64 * word + bit) {
+                    let image = self.degree(neighbour) * y + self.inflow(node, neighbour);
+                    cross += entry * image;
+                    square += image * image;
                 }
             }
         }
-        let [a, b] = self.weights;
-        let weight =
-            |class: usize| a * f64::from(in_state[class]) - b * f64::from(in_memory[class]);
-        (if GAINED { a } else { -b }) * weight(0) - a * weight(1) + b * weight(2)
-    }
-}
-
-#[repr(align(64))]
-struct Expansions([[f64; 8]; 256]);
-
-/// The bits of each byte, as zeros and ones.
-static EXPANDED: Expansions = {
-    let mut table = [[0.0; 8]; 256];
-    let mut entry = 0;
-    while entry < 256 * 8 {
-        table[entry / 8][entry % 8] = ((entry / 8) >> (entry % 8) & 1) as f64;
-        entry += 1;
-    }
-    Expansions(table)
-};
-
-impl Operator for Pair<'_> {
-    fn order(&self) -> usize {
-        self.nodes
-    }
-
-    /// Adds up rows, so that it can skip the zeros which fill the first vectors of a probe.
-    #[inline(always)]
-    fn multiply<S: Simd>(&self, simd: S, x: &[f64], y: &mut [f64], _: &mut [f64], _: usize) {
-        let [a, b] = self.weights;
-        y.fill(0.0);
-        for (block, entries) in x.chunks(64).enumerate() {
-            let non_zero = mask(entries, |entry| entry != 0.0);
-            for (word, y) in y.chunks_mut(64).enumerate() {
-                let mut sums = [[0.0; 8]; 8];
-                for place in ones(non_zero) {
-                    let (entry, at) = (entries[place], (64 * block + place) * self.words + word);
-                    for (bits, factor) in
-                        [(self.state[at], -a * entry), (self.memory[at], b * entry)]
-                    {
-                        for (sums, byte) in sums.iter_mut().zip(bits.to_le_bytes()) {
-                            add_multiple(simd, sums, factor, &EXPANDED.0[usize::from(byte)]);
-                        }
-                    }
+        if bound(cross, square) <= cutoff {
+            for (word, (q, m)) in self.rows(node).enumerate() {
+                let in_graph = u64::MAX >> (64 * (word + 1)).saturating_sub(self.nodes);
+                let itself = u64::from(node / 64 == word) << (node % 64);
+                for other in ones(in_graph & !(q | m | itself)).map(|bit| 64 * word + bit) {
+                    square += self.inflow(node, other).powi(2);
                 }
-                for (y, sums) in y.as_chunks_mut().0.iter_mut().zip(sums) {
-                    add_multiple(simd, y, 1.0, &sums);
-                }
-            }
-            for node in ones(non_zero).map(|place| 64 * block + place) {
-                let counts = self.rows(node).map(|(q, m)| (q.count_ones(), m.count_ones()));
-                let (in_state, in_memory) =
-                    counts.fold((0, 0), |(q, m), row| (q + row.0, m + row.1));
-                y[node] += (a * f64::from(in_state) - b * f64::from(in_memory)) * x[node];
             }
         }
+        bound(cross, square)
     }
-}
 
-#[inline(always)]
-fn add_multiple<S: Simd>(simd: S, sums: &mut [f64; 8], factor: f64, values: &[f64; 8]) {
-    for (sum, &value) in S::as_mut_simd_f64s(sums).0.iter_mut().zip(S::as_simd_f64s(values).0) {
-        *sum = simd.mul_add_e_f64s(simd.splat_f64s(factor), value, *sum);
+    #[inline(always)]
+    fn degree(&self, node: usize) -> f64 {
+        let counts = self.rows(node).map(|(q, m)| [q.count_ones(), m.count_ones()]);
+        let [in_state, in_memory] = counts.fold([0; 2], |[q, m], row| [q + row[0], m + row[1]]);
+        self.weights[0] * f64::from(in_state) - self.weights[1] * f64::from(in_memory)
+    }
+
+    /// Δy at `other` but for the diagonal term, for the y of `node`.
+    #[inline(always)]
+    fn inflow(&self, node: usize, other: usize) -> f64 {
+        let mut counts = [0; 3];
+        for ((q, m), (own_q, own_m)) in self.rows(other).zip(self.rows(node)) {
+            let (gained, lost) = (own_q & !own_m, own_m & !own_q);
+            for (count, bits) in
+                counts.iter_mut().zip([q & gained, q & lost | m & gained, m & lost])
+            {
+                *count += bits.count_ones();
+            }
+        }
+        let ([a, b], counts) = (self.weights, counts.map(f64::from));
+        a * a * counts[0] - a * b * counts[1] + b * b * counts[2]
     }
 }
