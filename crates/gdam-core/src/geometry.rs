@@ -32,7 +32,10 @@ pub enum Geometry {
     ///   each memory and with its label's mean.
     ///
     /// The sharp view has nine tenths of the say for a query with as many edges as its likeliest
-    /// memory, and less as their numbers part. The distance depends on all the memories, is no
+    /// memory, and less as their numbers part. Where the query has fewer, a third view shrinks the
+    /// distances of the memories that fit well on the edges that it has *kept*.
+    ///
+    /// The distance depends on all the memories, is no
     /// metric, and bounds no eigenvalue. [`Solver`](crate::Solver) has no effect on it.
     ///
     /// For N memories of m edges, the fit costs O(N²m + N³) and a query O(Nm + N²). N is at most

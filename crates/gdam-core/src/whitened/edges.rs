@@ -23,6 +23,11 @@ impl<'a> Roots<'a> {
         Self { graph, values: graph.unit_roots().collect(), places }
     }
 
+    /// Σ w², for the weights w that add up to 1.
+    pub fn squared_weights(&self) -> f64 {
+        self.values.iter().map(|root| root.powi(4)).sum()
+    }
+
     /// One value for each edge, as a vector over the catalogue.
     pub fn terms(&self, values: &[f64]) -> Terms {
         let mut terms = Vec::with_capacity(values.len());

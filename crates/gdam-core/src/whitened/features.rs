@@ -31,9 +31,7 @@ impl Features {
     /// For each edge, wᵖ / (d_u d_v)^(size / 2) with the degrees of wᵖ, as a vector of length 1.
     pub fn of(self, roots: &Roots) -> Terms {
         let graph = roots.graph;
-        // The squares of the roots are the weights, and add up to 1.
-        let second_moment: f64 = roots.values.iter().map(|root| root.powi(4)).sum();
-        let variation = (second_moment * roots.values.len() as f64 - 1.0).max(0.0).sqrt();
+        let variation = (roots.squared_weights() * roots.values.len() as f64 - 1.0).max(0.0).sqrt();
         let greatest = GREATEST_POWER.0 + self.size * (GREATEST_POWER.1 - GREATEST_POWER.0);
         let power = (CONTRAST / variation).clamp(LEAST_POWER, greatest);
         let mut values = roots.values.clone();

@@ -1,8 +1,9 @@
-//! The [whitened](crate::Geometry::Whitened) geometry: two views of a graph, blended by how
+//! The [whitened](crate::Geometry::Whitened) geometry: three views of a graph, blended by how
 //! intact the query is.
 
 mod edges;
 mod features;
+mod kept;
 mod labels;
 mod robust;
 mod sharp;
@@ -12,6 +13,7 @@ mod table;
 mod tests;
 
 use self::edges::Catalogue;
+use self::kept::Kept;
 use self::robust::{Overlaps, Robust};
 use self::sharp::Sharp;
 use crate::{Laplacian, Result};
@@ -39,6 +41,7 @@ pub(crate) struct Whitened {
     catalogue: Catalogue,
     robust: Robust,
     sharp: Sharp,
+    kept: Kept,
 }
 
 impl Whitened {
@@ -49,19 +52,22 @@ impl Whitened {
             || Sharp::new(catalogue.len(), &roots, labels),
             || Robust::new(catalogue.len(), &roots),
         );
-        Ok(Self { catalogue, robust, sharp: sharp? })
+        Ok(Self { catalogue, robust, sharp: sharp?, kept: Kept::new(&roots) })
     }
 
     /// For each query, its distance to each of `graphs`, which must be the ones fitted.
     pub fn distances(&self, graphs: &[Laplacian], queries: &[Laplacian]) -> Vec<Result<Vec<f64>>> {
-        let (roots, kept): (Vec<_>, Vec<_>) =
+        let (roots, untrimmed): (Vec<_>, Vec<_>) =
             queries.iter().map(|query| self.catalogue.trimmed_roots(query)).unzip();
         let views = self.robust.overlaps(&roots).into_iter().zip(self.sharp.of_queries(&roots));
+        let misfits = self.kept.misfits(&self.robust.table, &roots);
         let measure = |(query, (overlaps, sharp)): (usize, (Overlaps, _))| {
             let robust = self.robust.cosines(&overlaps);
             let likeliest = (0..robust.len()).max_by(|&a, &b| robust[a].total_cmp(&robust[b]));
-            let intactness = self.robust.intactness(&overlaps, likeliest.unwrap_or(0));
-            let mut distances = blend(&robust, sharp, intactness, kept[query]);
+            let size = self.robust.relative_size(&overlaps, likeliest.unwrap_or(0));
+            let mut squares = blend(&robust, sharp, size.min(size.recip()), untrimmed[query]);
+            kept::weigh(&mut squares, &misfits[query], size * size);
+            let mut distances = roots_of(squares);
             let near = self.robust.within(NEAR, &overlaps);
             resolve(&mut distances, &near, graphs, &queries[query])?;
             // A true copy comes ahead of those that equal it only to within rounding.
@@ -85,7 +91,7 @@ impl Whitened {
     ) -> Result<Vec<f64>> {
         let overlaps = self.robust.overlaps_of_mixture(shares);
         let sharp = self.sharp.of_mixture(shares);
-        let mut distances = blend(&self.robust.cosines(&overlaps), sharp, 1.0, 1.0);
+        let mut distances = roots_of(blend(&self.robust.cosines(&overlaps), sharp, 1.0, 1.0));
         match (shares, &self.robust.within(NEAR, &overlaps)[..]) {
             (&[(only, _)], [] | [_]) => distances[only] = 0.0,
             (&[(only, _)], near) => resolve(&mut distances, near, graphs, &graphs[only])?,
@@ -96,14 +102,17 @@ impl Whitened {
     }
 }
 
-/// √(2 − 2 cos) for the blend of the views' cosines, less what trimming took from the query.
-fn blend(robust: &[f64], mut sharp: Vec<f64>, intactness: f64, kept: f64) -> Vec<f64> {
+/// 2 − 2 cos for the blend of the views' cosines, less what trimming took from the query.
+fn blend(robust: &[f64], mut sharp: Vec<f64>, intactness: f64, untrimmed: f64) -> Vec<f64> {
     let share = SHARP_SHARE * intactness;
     for (value, robust) in sharp.iter_mut().zip(robust) {
-        let cosine = (1.0 - share) * robust + share * (1.0 - *value);
-        *value = (2.0 - 2.0 * kept * cosine).clamp(NEAR * NEAR, 4.0).sqrt();
+        *value = 2.0 - 2.0 * untrimmed * ((1.0 - share) * robust + share * (1.0 - *value));
     }
     sharp
+}
+
+fn roots_of(squares: Vec<f64>) -> Vec<f64> {
+    squares.into_iter().map(|square| square.max(NEAR * NEAR).sqrt()).collect()
 }
 
 /// Measures the distances of the `near` memories from `state` edge by edge.

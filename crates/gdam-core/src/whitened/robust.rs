@@ -7,7 +7,8 @@ use super::square::{Square, inverse_length, weighted};
 use super::table::{Table, Terms};
 
 pub(super) struct Robust {
-    table: Table,
+    /// The memories' roots.
+    pub table: Table,
     /// The plain inner products of the memories' roots.
     gram: Square,
     /// The sum of each memory's roots.
@@ -89,10 +90,10 @@ impl Robust {
             .collect()
     }
 
-    /// From 0 to 1: how alike the effective numbers of edges, (Σ√w)² / Σw, of the vector and a
-    /// memory are, as the root of the smaller over the larger.
-    pub fn intactness(&self, vector: &Overlaps, memory: usize) -> f64 {
+    /// The root of the vector's effective number of edges, (Σ√w)² / Σw, over that of a memory.
+    pub fn relative_size(&self, vector: &Overlaps, memory: usize) -> f64 {
         let (own, other) = (vector.sum, self.sums[memory]);
-        if own == other { 1.0 } else { own.min(other) / own.max(other) }
+        // The sum of no roots is −0.
+        if own == other { 1.0 } else { (own / other).abs() }
     }
 }

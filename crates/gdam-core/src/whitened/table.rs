@@ -91,6 +91,11 @@ impl Table {
         self.combine_first(self.columns, batch)
     }
 
+    /// The same, with each value of the table raised to `POWER`, which is a power of two.
+    pub fn combine_powers<const POWER: i32>(&self, batch: &[Terms]) -> Vec<Vec<f64>> {
+        self.sum_rows::<POWER>(self.columns, batch)
+    }
+
     /// The same, to the bit, for a [square](Self::from_square) and a coefficient for every row.
     pub fn combine_dense(&self, batch: &[Vec<f64>]) -> Vec<Vec<f64>> {
         let (groups, rest) = batch.as_chunks::<TOGETHER>();
@@ -107,17 +112,30 @@ impl Table {
         columns: usize,
         batch: impl IntoIterator<Item = &'a Terms>,
     ) -> Vec<Vec<f64>> {
-        let mut work: Vec<_> = batch.into_iter().map(|terms| self.add_sparse_rows(terms)).collect();
+        self.sum_rows::<1>(columns, batch)
+    }
+
+    fn sum_rows<'a, const POWER: i32>(
+        &self,
+        columns: usize,
+        batch: impl IntoIterator<Item = &'a Terms>,
+    ) -> Vec<Vec<f64>> {
+        let mut work: Vec<_> =
+            batch.into_iter().map(|terms| self.add_sparse_rows::<POWER>(terms)).collect();
         let panels = &self.panels[..self.full_rows * columns.next_multiple_of(WIDTH)];
         if self.full_rows > 0 {
-            Arch::new().dispatch(AddFullRows { panels, rows: self.full_rows, work: &mut work });
+            Arch::new().dispatch(AddFullRows::<POWER> {
+                panels,
+                rows: self.full_rows,
+                work: &mut work,
+            });
         }
         work.iter_mut().for_each(|(_, sums)| sums.truncate(columns));
         work.into_iter().map(|(_, sums)| sums).collect()
     }
 
     /// The terms that name full rows, by their place, and the sum of the others.
-    fn add_sparse_rows(&self, terms: &Terms) -> (Terms, Vec<f64>) {
+    fn add_sparse_rows<const POWER: i32>(&self, terms: &Terms) -> (Terms, Vec<f64>) {
         let mut sums = vec![0.0; self.columns.next_multiple_of(WIDTH)];
         let mut full = Vec::with_capacity(terms.len());
         for &(row, coefficient) in terms {
@@ -125,7 +143,7 @@ impl Table {
                 Row::Full(place) => full.push((place, coefficient)),
                 Row::Sparse { start, length } => {
                     for &(column, value) in &self.entries[start..][..length as usize] {
-                        sums[column as usize] += coefficient * value;
+                        sums[column as usize] += coefficient * value.powi(POWER);
                     }
                 }
             }
@@ -134,13 +152,13 @@ impl Table {
     }
 }
 
-struct AddFullRows<'a> {
+struct AddFullRows<'a, const POWER: i32> {
     panels: &'a [f64],
     rows: usize,
     work: &'a mut [(Terms, Vec<f64>)],
 }
 
-impl WithSimd for AddFullRows<'_> {
+impl<const POWER: i32> WithSimd for AddFullRows<'_, POWER> {
     type Output = ();
 
     #[inline(always)]
@@ -155,6 +173,10 @@ impl WithSimd for AddFullRows<'_> {
                     let line = S::as_simd_f64s(&panel[place as usize]).0;
                     for (sum, &value) in S::as_mut_simd_f64s(&mut registers).0.iter_mut().zip(line)
                     {
+                        let mut value = value;
+                        for _ in 0..POWER.ilog2() {
+                            value = simd.mul_f64s(value, value);
+                        }
                         *sum = simd.mul_add_e_f64s(coefficient, value, *sum);
                     }
                 }

@@ -98,11 +98,26 @@ fn plain_distances(graphs: &[Laplacian], labels: &[usize], query: &Laplacian) ->
         centred.iter().map(|x| x / (x.transpose() * (&metric * x)).sqrt()).collect();
     let asked = features(&trimmed) - &centre;
 
+    // The kept edges.
+    let plain_cosine = |a: &Vector, b: &Vector| {
+        if b.norm_l2() > 0.0 { cosine(&identity, a, b) } else { 0.0 }
+    };
+    let (weights, kept) = (vector(&|e| trimmed[e].powi(2)), vector(&|e| f64::from(whole[e] > 0.0)));
+    let factor = |x: &Vector| {
+        let fit = plain_cosine(&weights, &vector(&|e| kept[e] * x[e].powi(2)));
+        let by_chance = plain_cosine(&weights, &kept)
+            * plain_cosine(&Col::ones(size), &vector(&|e| x[e].powi(2)));
+        let worst = 1.0001 + by_chance / (2.0 * kept.sum());
+        ((worst - fit) / (worst - by_chance)).powf(0.25 * (1.0 - ratio * ratio).max(0.0).sqrt())
+    };
+
     let distance = |i: usize| {
         let apart = |other: &Vector| 1.0 - cosine(&metric, &asked, other);
         let sharp = 1.0 - (apart(&units[i]) * apart(&label_mean(&units, i))).abs().sqrt();
         let blended = (1.0 - share) * robust[i] + share * sharp;
-        (2.0 - 2.0 * (whole.transpose() * &trimmed) * blended).max(0.0).sqrt()
+        (factor(&stored[i]) * (2.0 - 2.0 * (whole.transpose() * &trimmed) * blended))
+            .max(0.0)
+            .sqrt()
     };
     (0..graphs.len()).map(distance).collect()
 }
@@ -194,6 +209,24 @@ fn the_size_of_a_batch_changes_no_bit() {
     let batch = memory.recall_many(&queries, &RecallOptions::default()).unwrap();
     for (query, recall) in queries.iter().zip(batch) {
         assert_eq!(memory.recall(query).unwrap(), recall);
+    }
+}
+
+#[test]
+fn the_edges_that_are_left_tell_similar_heavy_tailed_graphs_apart() {
+    let mut draw = Draw::new(3);
+    let common = draw.edges(40, 0.7, 2.0);
+    let mut variant = || {
+        let factors = draw.edges(40, 1.0, 0.2);
+        graph(40, common.iter().zip(factors).map(|(&(u, v, weight), by)| (u, v, weight * by.2)))
+    };
+    let graphs: Vec<_> = (0..20).map(|_| variant()).collect();
+    let memory = Memory::with_geometry(graphs.clone(), Geometry::Whitened).unwrap();
+    for (index, stored) in graphs.iter().enumerate() {
+        for dropped in [0.2, 0.9] {
+            let query = draw.thinned(stored, dropped);
+            assert_eq!(memory.nearest(&query, 1, Solver::Fast).unwrap()[0].index, index);
+        }
     }
 }
 

@@ -154,6 +154,11 @@ fn proteins() {
     Task::of("protein", &proteins, 5, 0.2).check_verdicts("the paper's queries", 0.9);
     let whole = Task::of("protein", &proteins, 5, 0.0);
     whole.check_verdicts("a new model", 0.9);
+    for share in [0.6, 0.7, 0.9] {
+        let name = format!("{share} of the contacts off the backbone dropped");
+        let thin = Task::of("protein", &proteins, 5, share).check_verdicts(&name, 0.0);
+        assert!(thin.geometries["whitened"] >= thin.baselines["pearson"] - 0.01);
+    }
     whole.check_against_pearson(2_000);
 }
 
@@ -180,6 +185,8 @@ fn dsa_with_damaged_copies() {
     let half = whole.with_edges_dropped(0.5, 1_520).check_verdicts("half the edges dropped", 0.0);
     assert!(half.geometries["spectral"] >= 0.94);
 
+    whole.with_edges_dropped(0.9, 1_520).check_verdicts("nine tenths of the edges dropped", 0.0);
+
     let mut glimpses = queries_of(&[&whole.queries[..]; 10].concat(), 152);
     for (k, query) in glimpses.iter_mut().enumerate() {
         let glimpse = hide_nodes(&query.graph, 0.5, &mut random_stream(2, &[k / 38])).unwrap();
@@ -197,6 +204,7 @@ fn dsa_with_other_recordings() {
     let queries = [1, 11, 21, 41, 51].map(dsa_segment).concat();
     let task = Task { name: "DSA, another recording", memories: dsa_segment(31), queries };
     task.check_verdicts("as it is", 0.0);
+    task.with_edges_dropped(0.8, 760).check_verdicts("0.8 of the edges dropped", 0.0);
     task.check_against_pearson(15_000);
 }
 
@@ -244,5 +252,6 @@ fn connectomes() {
     task.check_verdicts("as it is", 0.9);
     let half = task.with_edges_dropped(0.5, 420).check_verdicts("half the edges dropped", 0.0);
     assert!(1.0 - half.geometries["whitened"] <= 0.5 * (1.0 - half.baselines["pearson"]));
+    task.with_edges_dropped(0.9, 420).check_verdicts("nine tenths of the edges dropped", 0.0);
     task.check_against_pearson(2_000);
 }
