@@ -98,12 +98,16 @@ impl Catalogue {
         self.pairs.len()
     }
 
+    pub fn roots<'a>(&self, graph: &'a Laplacian) -> Roots<'a> {
+        Roots::new(graph, |key| self.places.get(&key).map_or(UNLISTED, |&at| at))
+    }
+
     /// The roots of a query, each lowered to the most that any memory has there, so that a few
     /// heavy false edges cannot decide the match. A stored graph is left as it is.
     ///
     /// Also returns the cosine between the roots before and after.
     pub fn trimmed_roots<'a>(&self, query: &'a Laplacian) -> (Roots<'a>, f64) {
-        let mut roots = Roots::new(query, |key| self.places.get(&key).map_or(UNLISTED, |&at| at));
+        let mut roots = self.roots(query);
         let Some(level) = self.level(&roots) else { return (roots, 1.0) };
         let (mut product, mut square, mut trimmed) = (0.0, 0.0, false);
         for (value, &place) in roots.values.iter_mut().zip(&roots.places) {

@@ -2,9 +2,7 @@
 //! intact the query is.
 
 mod edges;
-mod features;
 mod kept;
-mod labels;
 mod robust;
 mod sharp;
 mod square;
@@ -20,7 +18,7 @@ use crate::{Laplacian, Result};
 
 /// The most graphs that a memory under [`Geometry::Whitened`](crate::Geometry::Whitened) holds.
 ///
-/// Its fit takes O(N³) time and keeps three N × N matrices, which at this size is 600 MB.
+/// Its fit takes O(N³) time and keeps up to three N × N matrices, which at this size is 600 MB.
 pub const MAX_WHITENED_MEMORIES: usize = 5_000;
 
 /// How many vectors are multiplied by a table together.
@@ -89,7 +87,8 @@ impl Whitened {
         shares: &[(usize, f64)],
         as_graph: impl FnOnce() -> Result<Laplacian>,
     ) -> Result<Vec<f64>> {
-        let overlaps = self.robust.overlaps_of_mixture(shares);
+        let overlaps =
+            self.robust.overlaps_of_mixture(shares, |memory| self.catalogue.roots(&graphs[memory]));
         let sharp = self.sharp.of_mixture(shares);
         let mut distances = roots_of(blend(&self.robust.cosines(&overlaps), sharp, 1.0, 1.0));
         match (shares, &self.robust.within(NEAR, &overlaps)[..]) {

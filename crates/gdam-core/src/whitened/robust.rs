@@ -2,15 +2,17 @@
 //!
 //! It is linear in the roots, so dropping edges at random shrinks every score alike.
 
+use std::sync::OnceLock;
+
 use super::edges::Roots;
-use super::square::{Square, inverse_length, weighted};
+use super::square::{inverse_length, mix, weighted};
 use super::table::{Table, Terms};
 
 pub(super) struct Robust {
     /// The memories' roots.
     pub table: Table,
-    /// The plain inner products of the memories' roots.
-    gram: Square,
+    /// The plain inner products of the memories' roots, a row at a time as recalls need them.
+    gram: Vec<OnceLock<Vec<f64>>>,
     /// The sum of each memory's roots.
     sums: Vec<f64>,
     /// 1/(pairs + 1): the extra pair leaves a complete, unweighted graph some length.
@@ -32,25 +34,24 @@ pub(super) struct Overlaps {
 impl Robust {
     pub fn new(pair_count: usize, memories: &[Roots]) -> Self {
         let vectors: Vec<Terms> = memories.iter().map(|roots| roots.terms(&roots.values)).collect();
-        let vectors: Vec<_> = vectors.iter().collect();
         let table = Table::from_sparse(pair_count, &vectors);
-        let gram = Square::gram(&table, &vectors);
         let sums: Vec<f64> = memories.iter().map(|roots| roots.values.iter().sum()).collect();
         let nodes = memories[0].graph.node_count() as f64;
         let per_pair = (nodes * (nodes - 1.0) / 2.0 + 1.0).recip();
 
         let all_sums: f64 = sums.iter().sum();
-        let with_all =
-            |(row, sum): (&[f64], _)| row.iter().sum::<f64>() - per_pair * sum * all_sums;
-        let mut common: Vec<f64> = gram.rows().zip(sums.iter().copied()).map(with_all).collect();
+        let mut total: Terms = (0..pair_count as u32).map(|pair| (pair, 0.0)).collect();
+        vectors.iter().flatten().for_each(|&(pair, root)| total[pair as usize].1 += root);
+        let mut common = table.combine(&[total]).swap_remove(0);
+        common.iter_mut().zip(&sums).for_each(|(part, sum)| *part -= per_pair * sum * all_sums);
         let removed = 1.0 - (memories.len() as f64 + 1.0).powi(-2);
         let to_common = removed.sqrt() * inverse_length(common.iter().sum());
         common.iter_mut().for_each(|part| *part *= to_common);
-        let inverse_lengths = (gram.diagonal().zip(&sums).zip(&common))
-            .map(|((square, sum), part)| {
-                inverse_length(square - per_pair * sum * sum - part * part)
-            })
-            .collect();
+        let inverse = |(&sum, part): (&f64, &f64)| {
+            inverse_length(f64::from(sum > 0.0) - per_pair * sum * sum - part * part)
+        };
+        let inverse_lengths = sums.iter().zip(&common).map(inverse).collect();
+        let gram = vec![OnceLock::new(); memories.len()];
         Self { table, gram, sums, per_pair, to_common, common, inverse_lengths }
     }
 
@@ -63,8 +64,15 @@ impl Robust {
         self.table.combine(&vectors).into_iter().zip(queries).map(overlaps).collect()
     }
 
-    pub fn overlaps_of_mixture(&self, shares: &[(usize, f64)]) -> Overlaps {
-        let (mut products, square) = self.gram.mix(shares);
+    /// `roots_of` must give a memory's roots.
+    pub fn overlaps_of_mixture<'a>(
+        &self,
+        shares: &[(usize, f64)],
+        roots_of: impl Fn(usize) -> Roots<'a>,
+    ) -> Overlaps {
+        let row = |memory| self.overlaps(&[roots_of(memory)]).swap_remove(0).products;
+        let (mut products, square) =
+            mix(shares, |memory| self.gram[memory].get_or_init(|| row(memory)));
         let shrink = inverse_length(square);
         products.iter_mut().for_each(|product| *product *= shrink);
         let sum = weighted(&self.sums, shares) * shrink;

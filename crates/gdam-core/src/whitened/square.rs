@@ -13,13 +13,13 @@ pub(super) struct Square {
 
 impl Square {
     /// The inner products of `vectors`, which must be the columns of `table`.
-    pub fn gram(table: &Table, vectors: &[&Terms]) -> Self {
+    pub fn gram(table: &Table, vectors: &[Terms]) -> Self {
         let order = vectors.len();
         let mut values = vec![0.0; order * order];
         let blocks = values.par_chunks_mut(BATCH * order).zip(vectors.par_chunks(BATCH));
         blocks.enumerate().for_each(|(block, (rows, vectors))| {
             let needed = block * BATCH + vectors.len();
-            let products = table.combine_first(needed, vectors.iter().copied());
+            let products = table.combine_first(needed, vectors);
             for (row, product) in rows.chunks_exact_mut(order).zip(products) {
                 row[..needed].copy_from_slice(&product);
             }
@@ -46,27 +46,35 @@ impl Square {
         &self.values[index * self.order..][..self.order]
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = &[f64]> {
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f64]> {
         self.values.chunks_exact(self.order)
     }
 
     pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [f64]> {
         self.values.chunks_exact_mut(self.order)
     }
+}
 
-    pub fn diagonal(&self) -> impl Iterator<Item = f64> {
-        self.values.iter().copied().step_by(self.order + 1)
+/// Σ wᵢ `row(i)`, for at least one share.
+pub(super) fn weighted_sum<'a>(
+    shares: &[(usize, f64)],
+    row: impl Fn(usize) -> &'a [f64],
+) -> Vec<f64> {
+    let mut sums = vec![0.0; row(shares[0].0).len()];
+    for &(index, share) in shares {
+        sums.iter_mut().zip(row(index)).for_each(|(sum, value)| *sum += share * value);
     }
+    sums
+}
 
-    /// Of a Gram matrix: the inner products of Σ wᵢ xᵢ with each xᵢ, and with itself.
-    pub fn mix(&self, shares: &[(usize, f64)]) -> (Vec<f64>, f64) {
-        let mut products = vec![0.0; self.order];
-        for &(index, share) in shares {
-            products.iter_mut().zip(self.row(index)).for_each(|(sum, value)| *sum += share * value);
-        }
-        let square = weighted(&products, shares);
-        (products, square)
-    }
+/// From the rows of a Gram matrix: the inner products of Σ wᵢ xᵢ with each xᵢ, and with itself.
+pub(super) fn mix<'a>(
+    shares: &[(usize, f64)],
+    row: impl Fn(usize) -> &'a [f64],
+) -> (Vec<f64>, f64) {
+    let products = weighted_sum(shares, row);
+    let square = weighted(&products, shares);
+    (products, square)
 }
 
 /// Σ wᵢ `values[i]`.

@@ -36,9 +36,9 @@ enum Row {
 
 impl Table {
     /// The matrix with these sparse columns.
-    pub fn from_sparse(row_count: usize, columns: &[&Terms]) -> Self {
+    pub fn from_sparse(row_count: usize, columns: &[Terms]) -> Self {
         let mut counts = vec![0; row_count];
-        columns.iter().copied().flatten().for_each(|&(row, _)| counts[row as usize] += 1);
+        columns.iter().flatten().for_each(|&(row, _)| counts[row as usize] += 1);
         let mut table = Self::with_counts(&counts, columns.len());
         for (column, terms) in columns.iter().enumerate() {
             terms.iter().for_each(|&(row, value)| table.insert(row as usize, column, value));
@@ -46,12 +46,13 @@ impl Table {
         table
     }
 
-    /// The square matrix with these rows.
-    pub fn from_square<'a>(order: usize, rows: impl Iterator<Item = &'a [f64]>) -> Self {
-        let mut table = Self::with_counts(&vec![order.max(WIDTH); order], order);
+    /// The matrix with these full rows, of which there must be at least one.
+    pub fn from_rows<'a>(columns: usize, rows: impl ExactSizeIterator<Item = &'a [f64]>) -> Self {
+        let count = rows.len();
+        let mut table = Self::with_counts(&vec![columns.max(WIDTH); count], columns);
         for (row, values) in rows.enumerate() {
             for (panel, line) in values.chunks(WIDTH).enumerate() {
-                table.panels[(panel * order + row) * WIDTH..][..line.len()].copy_from_slice(line);
+                table.panels[(panel * count + row) * WIDTH..][..line.len()].copy_from_slice(line);
             }
         }
         table
@@ -87,7 +88,7 @@ impl Table {
     }
 
     /// Σ coefficient · row, for each list of terms.
-    pub fn combine<'a>(&self, batch: impl IntoIterator<Item = &'a Terms>) -> Vec<Vec<f64>> {
+    pub fn combine(&self, batch: &[Terms]) -> Vec<Vec<f64>> {
         self.combine_first(self.columns, batch)
     }
 
@@ -96,7 +97,7 @@ impl Table {
         self.sum_rows::<POWER>(self.columns, batch)
     }
 
-    /// The same, to the bit, for a [square](Self::from_square) and a coefficient for every row.
+    /// The same, to the bit, for [full rows](Self::from_rows) and a coefficient for each.
     pub fn combine_dense(&self, batch: &[Vec<f64>]) -> Vec<Vec<f64>> {
         let (groups, rest) = batch.as_chunks::<TOGETHER>();
         let mut sums = Arch::new().dispatch(MultiplyDense { table: self, groups });
@@ -107,21 +108,13 @@ impl Table {
     }
 
     /// The first `columns` values of each result of [`combine`](Self::combine).
-    pub fn combine_first<'a>(
-        &self,
-        columns: usize,
-        batch: impl IntoIterator<Item = &'a Terms>,
-    ) -> Vec<Vec<f64>> {
+    pub fn combine_first(&self, columns: usize, batch: &[Terms]) -> Vec<Vec<f64>> {
         self.sum_rows::<1>(columns, batch)
     }
 
-    fn sum_rows<'a, const POWER: i32>(
-        &self,
-        columns: usize,
-        batch: impl IntoIterator<Item = &'a Terms>,
-    ) -> Vec<Vec<f64>> {
+    fn sum_rows<const POWER: i32>(&self, columns: usize, batch: &[Terms]) -> Vec<Vec<f64>> {
         let mut work: Vec<_> =
-            batch.into_iter().map(|terms| self.add_sparse_rows::<POWER>(terms)).collect();
+            batch.iter().map(|terms| self.add_sparse_rows::<POWER>(terms)).collect();
         let panels = &self.panels[..self.full_rows * columns.next_multiple_of(WIDTH)];
         if self.full_rows > 0 {
             Arch::new().dispatch(AddFullRows::<POWER> {

@@ -203,12 +203,15 @@ proptest! {
 
 #[test]
 fn the_size_of_a_batch_changes_no_bit() {
-    let mut graphs = varied(&mut Draw::new(1), 25, 140);
-    let queries = graphs.split_off(70);
-    let memory = whitened(&graphs, &(0..70).map(|k| k / 3).collect::<Vec<_>>());
-    let batch = memory.recall_many(&queries, &RecallOptions::default()).unwrap();
-    for (query, recall) in queries.iter().zip(batch) {
-        assert_eq!(memory.recall(query).unwrap(), recall);
+    // With 8 nodes the fit goes by pairs of nodes, and with 25 by memories.
+    for nodes in [8, 25] {
+        let mut graphs = varied(&mut Draw::new(1), nodes, 140);
+        let queries = graphs.split_off(70);
+        let memory = whitened(&graphs, &(0..70).map(|k| k / 3).collect::<Vec<_>>());
+        let batch = memory.recall_many(&queries, &RecallOptions::default()).unwrap();
+        for (query, recall) in queries.iter().zip(batch) {
+            assert_eq!(memory.recall(query).unwrap(), recall);
+        }
     }
 }
 
