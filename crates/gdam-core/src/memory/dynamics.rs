@@ -22,6 +22,8 @@ pub(super) struct Dynamics<'a> {
     negligible: f64,
     /// A search from one memory that is already known.
     known: Option<(usize, Found)>,
+    /// Whether the first step gives the query's nearest memory all the weight.
+    starts_at_nearest: bool,
 }
 
 impl<'a> Dynamics<'a> {
@@ -39,7 +41,14 @@ impl<'a> Dynamics<'a> {
             options: *options,
             negligible: (memory.graphs.len() as f64).ln() - options.tolerance.ln(),
             known: None,
+            starts_at_nearest: false,
         })
+    }
+
+    /// For queries that are compared with subgraphs. Those can be far closer to each other than
+    /// the memories are, so [`Temperature::Auto`] takes the first step at β = ∞.
+    pub fn for_subgraphs(self) -> Self {
+        Self { starts_at_nearest: self.options.temperature == Temperature::Auto, ..self }
     }
 
     /// The memories that can hold weight.
@@ -49,7 +58,8 @@ impl<'a> Dynamics<'a> {
 
     /// Those, and the ones that a [`Recall`] reports.
     pub fn need_for_recall(&self) -> Need<'a> {
-        Need { top: self.options.top, rival: self.memory.rival_labels(), ..self.need() }
+        let weighed = if self.starts_at_nearest { Need::within(0.0) } else { self.need() };
+        Need { top: self.options.top, rival: self.memory.rival_labels(), ..weighed }
     }
 
     /// Spares the search from the nearest memory where the triangle inequality shows that no
@@ -103,7 +113,11 @@ impl<'a> Dynamics<'a> {
     ) -> Result<(Iterated, Found)> {
         let RecallOptions { max_steps, tolerance, .. } = self.options;
         let (mut last, mut steps_left) = (None, max_steps - 1);
-        let end = iterate(self.gibbs_weights(query), max_steps, tolerance, |state| {
+        let first = match self.starts_at_nearest {
+            true => Weights::softmax([(query.nearest().index, 0.0)].into_iter()),
+            false => self.gibbs_weights(query),
+        };
+        let end = iterate(first, max_steps, tolerance, |state| {
             let found = last.insert(self.around(&state.shares, self.need())?);
             let next = self.gibbs_weights(found);
             steps_left -= 1;

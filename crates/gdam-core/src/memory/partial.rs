@@ -10,7 +10,8 @@ use crate::{Laplacian, Neighbour, Result, Solver};
 /// A [`Memory`] as seen through some of its nodes. The others are unknown, not isolated.
 ///
 /// The first step compares the query with each memory's subgraph on the seen nodes. The later
-/// steps, and the result, are over all nodes, so a recall completes the graph.
+/// steps, and the result, are over all nodes, so a recall completes the graph. At the default
+/// temperature, the first step goes straight to the memory whose subgraph is nearest.
 ///
 /// ```
 /// use gdam_core::{Laplacian, Memory};
@@ -85,7 +86,7 @@ impl Partial<'_> {
     ) -> Result<Vec<Recall>> {
         let parts =
             queries.iter().map(|query| self.seen_part(query)).collect::<Result<Vec<_>>>()?;
-        let dynamics = Dynamics::new(self.whole, options)?;
+        let dynamics = Dynamics::new(self.whole, options)?.for_subgraphs();
         let need = dynamics.need_for_recall();
         self.subgraphs.space()?.around_queries(&parts, need, options.solver, |found| {
             dynamics.clone().cooled_for(&found)?.recall(&found)

@@ -164,6 +164,15 @@ fn a_partial_query_recalls_the_whole_graph() {
 }
 
 #[test]
+fn a_partial_query_recalls_its_first_match_however_far_apart_the_rest_is() {
+    let with = |seen, unseen| graph(4, [(0, 1, seen), (2, 3, unseen)]);
+    let graphs = [with(1.0, 1.0), with(2.0, 900.0), with(3.0, 1000.0), with(4.0, 1100.0)];
+    let memory = Memory::with_geometry(graphs.clone(), Geometry::Paper).unwrap();
+    let recall = memory.partial(&[0, 1]).unwrap().recall(&with(1.1, 0.0)).unwrap();
+    assert_eq!((recall.matches[0].index, &recall.graph), (0, &graphs[0]));
+}
+
+#[test]
 fn rivals_and_separations_are_between_labels() {
     let graphs = [1.0, 1.1, 1.2, 1.3, 2.0, 5.0].map(edge);
     let memory = Memory::with_labels(graphs, vec![7, 7, 7, 7, 1, 2], Geometry::Paper).unwrap();
