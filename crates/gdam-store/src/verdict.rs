@@ -22,6 +22,9 @@ const WHITENED_LEAD: f64 = 0.82;
 /// limits fall by this over the number of labels, which stops mattering at [`MANY_LABELS`].
 const FEW_LABELS_PENALTY: f64 = 0.3;
 const MANY_LABELS: usize = 64;
+/// In k dimensions, the nearest of some random points leads the next by a share r with the chance
+/// rᵏ. A partial query's lead must be this unlikely, where k + 1 counts its nodes or, if fewer, edges.
+const CHANCE_LEAD: f64 = 0.003;
 /// Under the paper's rule graphs may differ in weight alone; then the norm must lead by this.
 const WEIGHT_LEAD: f64 = 0.4;
 /// Under the paper's rule, total weights further apart than this factor decide the match alone.
@@ -32,6 +35,8 @@ const FEW_EDGES: usize = 8;
 const CLOSE_SHAPE: f64 = 0.5;
 const LOOSE_SHAPE: f64 = 0.6;
 const RELATED_SHAPE: f64 = 0.8;
+/// The shape distance of a graph whose weights are off by about a fifth.
+const SAME_WEIGHTS: f64 = 0.1;
 /// A query lies among two graphs if it is nearer one of them than this share of their distance.
 const AMONG: f64 = 0.8;
 /// Shapes that differ by no more than this differ by rounding.
@@ -111,6 +116,7 @@ type Decision = (Verdict, &'static str);
 
 const TOO_FAR: Decision =
     (Verdict::Unknown, "about as far from everything stored as those graphs are from each other");
+const TOO_LITTLE: Decision = (Verdict::Ambiguous, "the query has seen too little to tell");
 const TIED: Decision = (Verdict::Ambiguous, "two stored graphs are about as close");
 
 impl Case<'_> {
@@ -118,6 +124,9 @@ impl Case<'_> {
         let (query, winner) = (self.query, self.graph(self.first));
         if query.edge_count() == 0 && (self.is_partial || query != winner) {
             return Ok((Verdict::Unknown, "the query has no edges"));
+        }
+        if self.is_partial && query.edge_count() == 1 {
+            return Ok(TOO_LITTLE);
         }
         if query == winner {
             return Ok(if self.rival_is_a_copy()? {
@@ -141,6 +150,9 @@ impl Case<'_> {
             let near_twins = shape <= RELATED_SHAPE && apart <= AMONG * shape;
             return Ok(if among_them || near_twins { TIED } else { TOO_FAR });
         }
+        if self.is_partial && !self.leads_beyond_chance(rival, shape)? {
+            return Ok(TOO_LITTLE);
+        }
         if query.edge_count() < FEW_EDGES && shape > LOOSE_SHAPE {
             return Ok((Verdict::Ambiguous, "the query has too few edges to tell"));
         }
@@ -161,10 +173,22 @@ impl Case<'_> {
         })
     }
 
+    fn leads_beyond_chance(&self, rival: Neighbour, shape: f64) -> Result<bool> {
+        let dimensions = self.query.node_count().min(self.query.edge_count()) - 1;
+        let share = CHANCE_LEAD.powf(1.0 / dimensions as f64);
+        Ok(match self.memory.geometry() {
+            Geometry::Whitened => self.first.distance < share * rival.distance,
+            _ => shape < share * self.query.shape_distance(self.graph(rival))?,
+        })
+    }
+
     /// With one label there is no rival, and only its own graphs show how close is close.
     fn decide_alone(&self, shape: f64) -> Result<Decision> {
-        if shape <= CLOSE_SHAPE {
-            return Ok((Verdict::Match, "close to the only label; there is no other to compare"));
+        let (query, winner) = (self.query, self.graph(self.first));
+        if shape <= CLOSE_SHAPE
+            && shared(query, winner)?.shape_distance(&shared(winner, query)?)? <= SAME_WEIGHTS
+        {
+            return Ok((Verdict::Match, "a damaged copy of a graph of the only label"));
         }
         let siblings = self.stored().filter(|&index| index != self.first.index);
         let apart =
@@ -172,6 +196,8 @@ impl Case<'_> {
         let apart = apart.collect::<Result<Vec<_>, _>>()?.into_iter().reduce(f64::min);
         Ok(if shape <= RELATED_SHAPE && apart.is_some_and(|apart| shape <= apart) {
             (Verdict::Match, "as close to the only label as its graphs are to each other")
+        } else if shape <= CLOSE_SHAPE {
+            (Verdict::Ambiguous, "close to the only label, but so may others of its kind be")
         } else {
             (Verdict::Unknown, "farther than anything stored under the only label")
         })
@@ -215,6 +241,12 @@ impl Case<'_> {
              match's, and diffusion for a time t differs by at most {bound} t"
         ))
     }
+}
+
+/// The edges of `graph` that `other` has too.
+fn shared(graph: &Laplacian, other: &Laplacian) -> Result<Laplacian> {
+    let edges = graph.edges().filter(|&(u, v, _)| other.weight(u, v) > 0.0);
+    Ok(Laplacian::from_edges(graph.node_count(), edges)?)
 }
 
 /// To two digits, so that a printed bound is still a bound.

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use gdam_core::{Geometry, Laplacian, Memory, Solver};
 use gdam_datasets::{Airlines, Experiment, Proteins, Recordings, Sbm, SbmSettings};
 use gdam_eval::{Baseline, BaselineIndex, Corrupted, Corruption, hide_nodes, random_stream};
-use gdam_store::{Evaluation, Query, Recipe, Selection, Tally, Trials, unwatched};
+use gdam_store::{Evaluation, Query, Recipe, Selection, Tally, Trials, Verdict, unwatched};
 use rayon::prelude::*;
 
-use crate::samples::{queries_of, store_of, thinned};
+use crate::samples::{answer, queries_of, store_of, thinned};
 
 fn data(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("GDAM_DATA").expect("GDAM_DATA is set")).join(name)
@@ -55,6 +55,20 @@ impl Task {
         let evaluation = self.evaluate(name, &queries_of(&self.queries, self.memories.len()));
         check_verdicts(&evaluation, least_matched);
         evaluation
+    }
+
+    /// Checks the verdicts of partial queries that have seen only a handful of nodes.
+    fn check_glimpses(&self, count: usize) {
+        let nodes = self.memories[0].node_count() as f64;
+        for seen in [3, 5, 8, 12, 20] {
+            let damaged = self.damaged(Corruption::UnseenNodes, 1.0 - seen as f64 / nodes, count);
+            let (graphs, seens): (Vec<_>, Vec<_>) =
+                damaged.into_iter().map(|query| (query.graph, query.seen)).unzip();
+            let mut queries = queries_of(&graphs, self.memories.len());
+            queries.iter_mut().zip(seens).for_each(|(query, seen)| query.seen = seen);
+            let evaluation = self.evaluate(&format!("{seen} nodes seen"), &queries);
+            check_verdicts(&evaluation, 0.0);
+        }
     }
 
     fn with_edges_dropped(&self, share: f64, count: usize) -> Self {
@@ -139,6 +153,7 @@ fn airlines() {
         Task::of("airline", &airlines, 5, 0.95).check_verdicts("95% of flights dropped", 0.0);
     assert_eq!((thin.geometries["spectral"], thin.geometries["whitened"]), (1.0, 1.0));
     let whole = Task::of("airline", &airlines, 1, 0.0);
+    whole.check_glimpses(1_000);
     whole.check_against_pearson(2_000);
     for share in [0.5, 0.8] {
         whole
@@ -204,6 +219,7 @@ fn dsa_with_other_recordings() {
     let queries = [1, 11, 21, 41, 51].map(dsa_segment).concat();
     let task = Task { name: "DSA, another recording", memories: dsa_segment(31), queries };
     task.check_verdicts("as it is", 0.0);
+    task.check_glimpses(760);
     task.with_edges_dropped(0.8, 760).check_verdicts("0.8 of the edges dropped", 0.0);
     task.check_against_pearson(15_000);
 }
@@ -250,6 +266,15 @@ fn connectomes() {
     };
     let task = Task { name: "KKI, scan 2", memories: scans(1), queries: scans(2) };
     task.check_verdicts("as it is", 0.9);
+    task.check_glimpses(840);
+    let alone = |(owner, scan): (usize, &Laplacian)| {
+        let store = store_of(std::slice::from_ref(scan), 1, Geometry::Spectral);
+        let strangers = task.queries.iter().enumerate().filter(|query| query.0 != owner);
+        strangers
+            .filter(|query| answer(&store, query.1, None).judgement.verdict == Verdict::Match)
+            .count()
+    };
+    assert_eq!(task.memories.iter().enumerate().map(alone).sum::<usize>(), 0);
     let half = task.with_edges_dropped(0.5, 420).check_verdicts("half the edges dropped", 0.0);
     assert!(1.0 - half.geometries["whitened"] <= 0.5 * (1.0 - half.baselines["pearson"]));
     task.with_edges_dropped(0.9, 420).check_verdicts("nine tenths of the edges dropped", 0.0);

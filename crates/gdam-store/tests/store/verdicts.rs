@@ -1,7 +1,7 @@
 //! Each kind of verdict, under each geometry.
 
 use gdam_core::{Geometry, Laplacian};
-use gdam_eval::{diffusion_error, eigenvalue_error};
+use gdam_eval::{diffusion_error, eigenvalue_error, perturb_weights, random_stream};
 use gdam_store::{Store, Verdict};
 
 use crate::samples::{answer, block_graphs, store_of, thinned};
@@ -80,6 +80,18 @@ fn a_partial_query_is_judged_on_what_it_has_seen() {
         assert_eq!(verdict(&damaged, half()), Verdict::Match, "{geometry}");
         assert_eq!(verdict(&graphs[8], half()), Verdict::Unknown, "{geometry}");
         assert_ne!(verdict(&graphs[2], Some(vec![0, 119])), Verdict::Match, "{geometry}");
+    }
+}
+
+#[test]
+fn a_lone_label_does_not_vouch_for_others_of_its_kind() {
+    let kind = block_graphs(1, 60).remove(0);
+    let [one, other] =
+        [0, 1].map(|k| perturb_weights(&kind, 0.5, &mut random_stream(0, &[k])).unwrap());
+    for geometry in Geometry::ALL {
+        let store = store_of(std::slice::from_ref(&one), 1, geometry);
+        expect(&store, &thinned(&one, 0.1, 0), Verdict::Match);
+        expect(&store, &other, Verdict::Ambiguous);
     }
 }
 
