@@ -62,13 +62,13 @@ pub(super) fn ask(
         let index = BaselineIndex::new(Baseline::Pearson, &graphs)?;
         replies
             .pearson
-            .extend(progress.map(&asked, asked.len(), true, |one| correlate(&index, one))?);
+            .extend(progress.map(&asked, asked.len(), usize::MAX, |one| correlate(&index, one))?);
         for (&geometry, replies) in geometries.iter().zip(&mut replies.by_geometry) {
             let memory = Memory::with_labels(graphs, memory.labels().to_vec(), geometry)?;
             replies.extend(if geometry.is_operator_norm() {
                 // The first search builds the index, which the others then share.
                 memory.nearest(&memory.graphs()[0], 1, Solver::Fast)?;
-                progress.map(&asked, asked.len(), true, |one| pass_over(&memory, one))?
+                progress.map(&asked, asked.len(), usize::MAX, |one| pass_over(&memory, one))?
             } else {
                 refit(&memory, &asked, &mut progress)?
             });
@@ -153,9 +153,10 @@ struct Fold {
 fn refit(memory: &Memory, asked: &[Asked], progress: &mut Progress) -> Result<Vec<Reply>> {
     let probes: Vec<_> = asked.iter().map(|one| one.0).collect();
     let mut answer = |folds: Vec<Fold>, weight| {
-        let side_by_side = memory.graphs().len() <= SMALL_STORE;
-        let found =
-            progress.map(&folds, weight, side_by_side, |f| answer_fold(memory, asked, f))?;
+        // A thread that waits within one fit would start another, and the fits would pile up.
+        let is_small = memory.graphs().len() <= SMALL_STORE;
+        let at_once = if is_small { rayon::current_num_threads() } else { 1 };
+        let found = progress.map(&folds, weight, at_once, |f| answer_fold(memory, asked, f))?;
         let queries = folds.into_iter().flat_map(|fold| fold.queries);
         Ok::<BTreeMap<_, _>, crate::Error>(queries.zip(found.into_iter().flatten()).collect())
     };
@@ -244,21 +245,21 @@ struct Progress<'a> {
 }
 
 impl Progress<'_> {
-    /// Maps `items` as a stage that is worth `weight` of the total.
+    /// Maps `items`, at most `at_once` at a time, as a stage that is worth `weight` of the total.
     fn map<I: Sync, T: Send>(
         &mut self,
         items: &[I],
         weight: usize,
-        side_by_side: bool,
+        at_once: usize,
         work: impl Fn(&I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let (before, total) = (self.done, self.total);
         self.done += weight;
         let mut watcher =
             |done: usize, of: usize| (self.watcher)(before + weight * done / of.max(1), total);
-        in_batches(items, &mut watcher, |batch| match side_by_side {
-            true => batch.par_iter().map(&work).collect(),
-            false => batch.iter().map(&work).collect(),
+        in_batches(items, &mut watcher, |batch| {
+            let groups = batch.chunks(at_once);
+            groups.flat_map(|group| group.par_iter().map(&work).collect::<Vec<_>>()).collect()
         })
     }
 }
