@@ -134,12 +134,19 @@ impl Reading {
         }
     }
 
-    /// Reads `paths` and prints the notes. A store's recipe fills in for flags that are not given.
-    pub fn load(&self, paths: &[PathBuf], store: Option<&Store>) -> Result<Vec<Entry>> {
+    /// Reads `paths`, but not the `lists` of labels or nodes in their folders, and prints the notes.
+    /// A store's recipe fills in for flags that are not given.
+    pub fn load(
+        &self,
+        paths: &[PathBuf],
+        lists: &[PathBuf],
+        store: Option<&Store>,
+    ) -> Result<Vec<Entry>> {
         let recipe = store.map_or_else(|| self.recipe(), |store| self.recipe().or(store.recipe()));
         let selection = Selection {
             filters: self.filters.clone(),
             include: self.include.clone(),
+            except: lists.to_vec(),
             models: self.models.clone(),
         };
         let loaded = with_progress("reading", |watcher| {
@@ -157,7 +164,7 @@ pub struct Labelling {
     pub label: Option<String>,
     /// Look each graph's label up in a table of ID and label
     #[arg(long, value_name = "FILE")]
-    labels: Option<PathBuf>,
+    pub labels: Option<PathBuf>,
 }
 
 impl Labelling {
@@ -180,7 +187,7 @@ pub struct Aligning {
     partial: bool,
     /// The nodes that the queries have seen, one a line; implies --partial
     #[arg(long, value_name = "FILE")]
-    nodes: Option<PathBuf>,
+    pub nodes: Option<PathBuf>,
     /// Leave out a query's nodes that the store lacks
     #[arg(long)]
     drop_unknown: bool,

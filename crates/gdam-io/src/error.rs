@@ -47,7 +47,9 @@ pub enum Cause {
     #[error("the limit is {limit} bytes once unpacked, but this has more")]
     UnpacksTooLarge { limit: u64 },
 
-    #[error("negative weight {weight} {place}; use --negative drop or --negative abs")]
+    #[error(
+        "negative weight {weight} {place}; use --negative drop or --negative abs (which also reads a Laplacian)"
+    )]
     Negative { place: String, weight: f64 },
 
     #[error(

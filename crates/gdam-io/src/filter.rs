@@ -14,8 +14,8 @@ const SIGNS: [&str; 7] = ["<=", ">=", "!=", "==", "=", "<", ">"];
 
 /// A condition on a column, as `--where` takes it: `month<=6`, `carrier!=UA`, `date>=2013-07-01`.
 ///
-/// The signs are `=`, `!=`, `<`, `<=`, `>` and `>=`. A number is compared with numbers, and text
-/// character by character. A missing cell passes no `<` or `>`.
+/// The signs are `=`, `!=`, `<`, `<=`, `>` and `>=`. Those of order take a number, an ISO date or
+/// time, or text in quotes, which is compared character by character. A missing cell passes none.
 ///
 /// ```
 /// let filter: gdam_io::Filter = "month <= 6".parse()?;
@@ -29,7 +29,36 @@ pub struct Filter {
     /// Whether a cell passes that is below, equal to and above the value.
     passes: [bool; 3],
     value: String,
-    number: Option<f64>,
+    kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Kind {
+    Number(f64),
+    /// A date or time whose largest unit comes first, so that it sorts as text.
+    Moment,
+    Quoted,
+    Word,
+}
+
+impl Kind {
+    fn of(value: &str) -> Self {
+        let starts_like = |sample: &str| value.len() >= sample.len() && look_alike(value, sample);
+        match value.parse::<f64>() {
+            Ok(number) if number.is_finite() => Self::Number(number),
+            _ if ["2000-01", "2000/01", "23:59"].into_iter().any(starts_like)
+                && !value.contains(|c: char| c.is_alphabetic() && !"TZ".contains(c)) =>
+            {
+                Self::Moment
+            }
+            _ => Self::Word,
+        }
+    }
+}
+
+/// Whether two texts differ only in the values of their digits, as far as both go.
+fn look_alike(a: &str, b: &str) -> bool {
+    a.bytes().zip(b.bytes()).all(|(a, b)| a == b || (a.is_ascii_digit() && b.is_ascii_digit()))
 }
 
 impl Filter {
@@ -42,21 +71,28 @@ impl Filter {
     pub(crate) fn accepts(&self, cell: &str, numbers: &mut Numbers) -> Result<bool> {
         let [below, _, above] = self.passes;
         let by_order = below != above;
-        let order = match self.number {
-            None if by_order && is_missing(cell) => None,
-            None => Some(composed(cell).as_ref().cmp(&self.value)),
+        let what = || format!("{} in --where '{self}'", self.column);
+        let order = match self.kind {
+            Kind::Moment | Kind::Quoted if by_order && is_missing(cell) => None,
+            Kind::Moment if by_order => {
+                if !look_alike(cell, &self.value) {
+                    refuse!("{} is {}, which is written another way", what(), excerpt(cell));
+                }
+                // A day includes all its hours.
+                Some(cell.bytes().take(self.value.len()).cmp(self.value.bytes().take(cell.len())))
+            }
+            Kind::Moment | Kind::Quoted | Kind::Word => {
+                Some(composed(cell).as_ref().cmp(&self.value))
+            }
             // Long identifiers and timestamps have more digits than a float.
-            Some(number)
+            Kind::Number(number)
                 if number.abs() > 1e15
                     && let (Ok(a), Ok(b)) = (cell.parse::<i128>(), self.value.parse()) =>
             {
                 Some(a.cmp(&b))
             }
-            Some(number) if by_order => {
-                let what = || format!("{} in --where '{self}'", self.column);
-                numbers.require(cell, what)?.partial_cmp(&number)
-            }
-            Some(number) => numbers.parse(cell)?.and_then(|cell| cell.partial_cmp(&number)),
+            Kind::Number(number) if by_order => numbers.require(cell, what)?.partial_cmp(&number),
+            Kind::Number(number) => numbers.parse(cell)?.and_then(|cell| cell.partial_cmp(&number)),
         };
         Ok(match order {
             Some(Ordering::Less) => below,
@@ -90,16 +126,29 @@ impl FromStr for Filter {
             "!=" => [true, false, true],
             _ => ['<', '=', '>'].map(|part| sign.contains(part)),
         };
-        let number = written.parse().ok().filter(|number: &f64| number.is_finite());
+        let kind = if quoted.is_some() { Kind::Quoted } else { Kind::of(written) };
+        let is_compound = written.contains(['<', '>', '=', '&', '|', ',']);
+        if kind != Kind::Quoted && sign != "=" && sign != "==" && is_compound {
+            refuse!(
+                "{} seems to hold several conditions or values; give each its own --where, or put \
+                 the value in quotes",
+                excerpt(text)
+            );
+        }
+        if kind == Kind::Word && passes[0] != passes[2] {
+            refuse!(
+                "{sign} takes a number, a date such as 2013-07-01 or text in quotes, but not {}",
+                excerpt(written)
+            );
+        }
         let value = composed(quoted.unwrap_or(written)).into_owned();
-        Ok(Self { column: column.to_owned(), sign, passes, value, number })
+        Ok(Self { column: column.to_owned(), sign, passes, value, kind })
     }
 }
 
 impl fmt::Display for Filter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let quote =
-            if self.number.is_none() && self.value.parse::<f64>().is_ok() { "\"" } else { "" };
+        let quote = if self.kind == Kind::Quoted { "\"" } else { "" };
         write!(f, "{}{}{quote}{}{quote}", self.column, self.sign, self.value)
     }
 }

@@ -55,7 +55,7 @@ pub use limits::{
 pub use lists::{read_labels, read_node_names};
 pub use names::{named_nodes, numbered_nodes};
 pub use note::Note;
-pub use options::{Decimal, Layout, Negative, ReadOptions, Separator, Symmetrize};
+pub use options::{Decimal, Layout, Negative, ReadOptions, Remembered, Separator, Symmetrize};
 pub use signals::{Signals, read_signals};
 pub use source::{Dataset, Source};
 pub use structure::{Chain, Residue, Structure, read_structure};

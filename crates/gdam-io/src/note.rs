@@ -29,6 +29,8 @@ pub enum Note {
     WeightTaken(String),
     /// The nodes are named by this attribute, since their IDs are only positions.
     NamesTaken(String),
+    /// The table lacks this remembered `by` column, so all its rows make one graph.
+    NotSplit(String),
     /// This many rows above the table were skipped.
     TitleSkipped(usize),
     /// This column holds an index, a time or text, and is not a channel.
@@ -69,6 +71,9 @@ impl fmt::Display for Note {
             }
             Self::NamesTaken(name) => {
                 format!("named the nodes by {}; --node-name id keeps their IDs", excerpt(name))
+            }
+            Self::NotSplit(name) => {
+                format!("no column {}, so the rows make one graph; --by splits them", excerpt(name))
             }
             Self::TitleSkipped(n) => format!("skipped {} above the table", count(n, "row")),
             Self::ColumnSkipped(name) => {

@@ -50,9 +50,8 @@ pub struct ReadOptions {
     pub by: Option<String>,
     /// `--node-name`: the GraphML node attribute that names the nodes, in place of their `id`.
     pub node_name: Option<String>,
-    /// Makes the five names above preferences, as when a store applies its recipe to a query:
-    /// a file without them is read by the defaults, unless that would lose its weights.
-    pub remembered: bool,
+    /// Which of the five names above are only preferences.
+    pub remembered: Remembered,
     /// `--negative`: what to do with negative weights; `None` refuses them.
     pub negative: Option<Negative>,
     /// `--symmetrize`: how to combine the directions of an asymmetric matrix; `None` refuses it.
@@ -65,6 +64,20 @@ pub struct ReadOptions {
     pub separator: Option<Separator>,
     /// `--decimal`: the decimal mark of a text table.
     pub decimal: Option<Decimal>,
+}
+
+/// The names in [`ReadOptions`] that a store remembered, and nobody asked for. A file without them
+/// is read by the defaults, unless that would lose its weights.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Remembered {
+    /// Both `source` and `target`.
+    pub ends: bool,
+    /// `weight`.
+    pub weight: bool,
+    /// `by`.
+    pub by: bool,
+    /// `node_name`.
+    pub node_name: bool,
 }
 
 choices! {

@@ -1,11 +1,14 @@
 //! Recordings: a sample a row, a channel a column.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::array::{self, Array};
 use crate::error::{excerpt, refuse};
-use crate::table::{Numbers, Sheet, counts_up, is_index, is_number, is_text, same_name, unguarded};
-use crate::{Note, ReadOptions, Result, Separator, Source, named_nodes, numbered_nodes};
+use crate::table::{
+    Numbers, Row, Sheet, counts_up, is_index, is_number, is_text, rough_value, same_name, unguarded,
+};
+use crate::{Error, Note, ReadOptions, Result, Separator, Source, named_nodes, numbered_nodes};
 
 /// Headings of a column that says when a sample was taken.
 const TIMES: [&str; 10] =
@@ -36,9 +39,9 @@ impl Signals {
 
 /// Reads samples × channels from a text table or a two-dimensional `.npy`, in linear time.
 ///
-/// Of `options`, only `header`, `separator` and `decimal` apply. Under a header, columns of text and a
-/// first column headed as an index or a time are skipped. Fails on a value that is missing or not a finite
-/// number, a row of the wrong length, or no samples.
+/// Of `options`, only `header`, `separator` and `decimal` apply. Under a header, columns of text,
+/// time or index are skipped. Fails on a value that is missing or not a finite number, a row of the
+/// wrong length, or no samples.
 ///
 /// ```
 /// use gdam_io::{ReadOptions, Source, read_signals};
@@ -83,6 +86,9 @@ fn from_array(array: Array) -> Result<Signals> {
 fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
     let sheet = Sheet::new(text, options.separator)?;
     let (header, start) = find_header(&sheet, options.header);
+    if header.is_none() && options.header.is_none() {
+        check_first_sample(&sheet.head[start..])?;
+    }
     let mut notes = Vec::new();
     Note::TitleSkipped(start - usize::from(header.is_some())).add_to(&mut notes);
     let width = header.as_ref().map_or(sheet.width, Vec::len);
@@ -94,8 +100,13 @@ fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
                 names.iter().take(2).take_while(|name| is_index(name) || is_time(name)).count();
             let cells = |column| sheet.head[start..].iter().map(move |row| row.cell(column));
             let is_words = |column| !cells(column).any(is_number) && cells(column).any(is_text);
-            let skipped =
-                columns.extract_if(.., |&mut column| column < leading || is_words(column));
+            // Further along, `t` or `frame` may well be a channel, but then it does not only rise.
+            let is_clock = |column: usize| {
+                is_time(&names[column]) && cells(column).map(rough_value).is_sorted()
+            };
+            let skipped = columns.extract_if(.., |&mut column| {
+                column < leading || is_words(column) || is_clock(column)
+            });
             let skipped =
                 skipped.map(|column| names[column].clone()).filter(|name| !name.is_empty());
             notes.extend(skipped.map(Note::ColumnSkipped));
@@ -142,7 +153,8 @@ fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usi
         let integers = head[first + 1..]
             .iter()
             .all(|row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok()));
-        counts_up(names.iter()) && names.len() > 1 && (indexed || !integers)
+        names.len() > 1
+            && (is_time(row.cell(0)) || counts_up(names.iter()) && (indexed || !integers))
     });
     let words = (0..first).rev().find(|&index| {
         sheet.header(index).len() == sheet.width
@@ -175,6 +187,29 @@ fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usi
         }
         _ => (None, first),
     }
+}
+
+/// Sensors are often known by numbers. Fails if the first row has a different whole number in each
+/// column, and those are unlike the samples below.
+fn check_first_sample(rows: &[Row]) -> Result<()> {
+    const ENOUGH_ROWS: usize = 5;
+    let Some((first, below)) = rows.split_first() else { return Ok(()) };
+    let is_whole = |row: &Row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok());
+    let is_far_out = |(column, cell): (usize, &Cow<str>)| {
+        let values = || below.iter().filter_map(|row| rough_value(row.cell(column)));
+        let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+        rough_value(cell).is_some_and(|x| x < low - (high - low) || x > high + (high - low))
+    };
+    if below.len() >= ENOUGH_ROWS
+        && first.cells.len() > 1
+        && is_whole(first)
+        && named_nodes(first.cells.iter().map(ToString::to_string)).is_ok()
+        && (!below.iter().any(is_whole) || first.cells.iter().enumerate().all(is_far_out))
+    {
+        let doubt = format!("{} may name the channels or be a sample", excerpt(first.text()));
+        return Err(Error::ambiguous(doubt, "--header or --no-header").at_line(first.line));
+    }
+    Ok(())
 }
 
 /// Whether a heading is `time`, `Time (s)`, `time_ms` or the like.

@@ -76,6 +76,10 @@ impl Queries {
 
 #[pymethods]
 impl Queries {
+    fn any_partial(&self) -> bool {
+        self.queries.iter().any(|query| query.seen.is_some())
+    }
+
     fn recall(
         &self,
         py: Python,
@@ -85,10 +89,8 @@ impl Queries {
         compute(py, |watcher| {
             let answers = self.store.recall(&self.queries, &options(settings), watcher)?;
             if let Some(path) = report {
-                Protected(&[]).write(
-                    &path,
-                    recall_report(&self.store, &self.queries, &answers)?.as_bytes(),
-                )?;
+                let page = recall_report(&self.store, &self.queries, &answers)?;
+                Protected(&[]).write_page(&path, &page)?;
             }
             Ok(answers.into_iter().map(fields).collect())
         })
@@ -114,7 +116,7 @@ impl Queries {
             let evaluation = self.store.evaluate(trials, watcher)?;
             if let Some(path) = report {
                 let switch = format!("memory.geometry = \"{}\"", evaluation.best);
-                Protected(&[]).write(&path, evaluation_report(&evaluation, &switch).as_bytes())?;
+                Protected(&[]).write_page(&path, &evaluation_report(&evaluation, &switch))?;
             }
             serde_json::to_string(&evaluation).map_err(|cause| Error::Invalid(cause.to_string()))
         })

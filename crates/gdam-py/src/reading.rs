@@ -57,8 +57,9 @@ pub fn read(
     compute(py, |watcher| {
         let (filters, include, models) = selection;
         let filters = filters.iter().map(|filter| filter.parse()).collect::<Result<_, _>>()?;
-        let selection =
-            Selection { filters, include, models: models.as_deref().map(str::parse).transpose()? };
+        let models = models.as_deref().map(str::parse).transpose()?;
+        let except = label_table.iter().cloned().collect();
+        let selection = Selection { filters, include, except, models };
         let mut loaded = load(&paths, &recipe.0, &selection, watcher)?;
         if let Some(source) = label_table.map(Source::path) {
             label_by_table(&mut loaded.entries, &read_labels(&source)?, source.name())?;

@@ -136,3 +136,27 @@ def test_only_numpy_is_imported():
         "print({'scipy', 'networkx', 'pandas'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("labels", [{"x", "y"}, {0: "x", 1: "y"}, ["x", None], [np.nan, 1.0]])
+def test_labels_without_an_order_or_a_value_are_refused(graphs, labels):
+    with pytest.raises((TypeError, ValueError), match="labels"):
+        gdam.Memory().add(graphs[:2], labels=labels)
+
+
+def test_a_mask_follows_the_rows_that_it_comes_with(memory, queries):
+    mask, backwards = np.arange(30) < 18, list(range(29, -1, -1))
+    expected = memory.recall(queries[3], seen=mask).matches
+    turned = memory.recall(queries[3, ::-1, ::-1], nodes=backwards, seen=mask[::-1])
+    assert turned.matches == expected
+    assert memory.recall(queries[3], seen=pd.Series(mask)[::-1]).matches == expected
+    with pytest.raises(ValueError, match="boolean"):
+        memory.recall(queries[3], seen=mask.astype(int))
+    with pytest.warns(gdam.InputWarning, match="partial changes nothing"):
+        memory.recall(queries[3], partial=True)
+
+
+def test_networkx_weights_under_another_name_are_not_lost_in_silence():
+    assert gdam.spectrum(nx.Graph([(0, 1, {"Weight": 3})]))[-1] == pytest.approx(6)
+    with pytest.warns(gdam.InputWarning, match="count"):
+        gdam.spectrum(nx.Graph([(0, 1, {"count": 3})]))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::{Compression, write::GzEncoder};
 use foldhash::{HashSet, HashSetExt};
-use gdam_io::{Format, NamedGraph, Note, write_graph, write_long_table};
+use gdam_io::{Format, Kind, NamedGraph, Note, write_graph, write_long_table};
 
 use crate::error::invalid;
 use crate::{Error, Result, Store};
@@ -19,7 +19,7 @@ pub struct Protected<'a>(pub &'a [PathBuf]);
 
 impl Protected<'_> {
     /// Writes a whole file, gzipped if its name ends in `.gz`.
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.check(path)?;
         let write = || {
             if !has_extension(path, "gz") {
@@ -30,6 +30,21 @@ impl Protected<'_> {
             encoder.finish().map(drop)
         };
         write().map_err(Error::at(path))
+    }
+
+    /// Writes an HTML page, if [`check_page`](Self::check_page) allows it.
+    pub fn write_page(&self, path: &Path, page: &str) -> Result<()> {
+        self.check_page(path)?;
+        self.write(path, page.as_bytes())
+    }
+
+    /// As [`check`](Self::check), and fails on the name of a data file: a page's name was forgotten.
+    pub fn check_page(&self, path: &Path) -> Result<()> {
+        self.check(path)?;
+        if Kind::from_path(path).is_some() {
+            invalid!("{} is named like a data file, but a report is an HTML page", path.display());
+        }
+        Ok(())
     }
 
     /// Fails if `path` is a store, an input, or a graph's file in an input folder.

@@ -65,8 +65,8 @@ impl Store {
     /// Stores more graphs. Nodes that are new to the store are isolated in its other graphs.
     ///
     /// An ID that is already stored is an error, unless `replace` is set: then its graph goes, and
-    /// the new one joins the end.
-    pub fn add(&mut self, entries: Vec<Entry>, replace: bool) -> Result<()> {
+    /// the new one joins the end. If its label is just its ID, it takes over the old one's.
+    pub fn add(&mut self, mut entries: Vec<Entry>, replace: bool) -> Result<()> {
         let mut ids = HashSet::default();
         if let Some(Entry { id, .. }) = entries.iter().find(|entry| !ids.insert(&entry.id)) {
             return Err(Error::RepeatedId { id: id.clone(), places: String::new() });
@@ -80,6 +80,11 @@ impl Store {
             return self.append(entries);
         }
         let gone = stored.into_iter().map(|id| self.places[id]).collect();
+        for entry in entries.iter_mut().filter(|entry| entry.label == entry.id) {
+            if let Some(&place) = self.places.get(&entry.id) {
+                entry.label.clone_from(&self.records[place].label);
+            }
+        }
         *self = self.rebuilt(&gone, entries)?;
         Ok(())
     }

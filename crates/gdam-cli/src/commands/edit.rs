@@ -10,7 +10,7 @@ use gdam_core::Geometry;
 use gdam_store::{Entry, Error, Recipe, Store, counted, mean_by_label};
 
 use crate::inputs::{Labelling, Reading, geometry};
-use crate::terminal::with_progress;
+use crate::terminal::{note, with_progress};
 
 #[derive(Args)]
 pub struct Memories {
@@ -28,7 +28,8 @@ pub struct Memories {
 
 impl Memories {
     fn load(&self, store: Option<&Store>) -> Result<Vec<Entry>> {
-        let mut entries = self.reading.load(&self.inputs, store)?;
+        let mut entries =
+            self.reading.load(&self.inputs, self.labelling.labels.as_slice(), store)?;
         self.labelling.apply(&mut entries, store)?;
         Ok(if self.mean { mean_by_label(entries)? } else { entries })
     }
@@ -89,7 +90,16 @@ pub struct Add {
 impl Add {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         update(&self.store, out, |store| {
-            Ok(store.add(self.memories.load(Some(store))?, self.replace)?)
+            let entries = self.memories.load(Some(store))?;
+            let is_labelled = store.ids().zip(store.labels()).any(|(id, label)| id != label);
+            let lacks_label =
+                |entry: &&Entry| entry.label == entry.id && !store.contains(&entry.id);
+            let unlabelled = entries.iter().filter(lacks_label).count();
+            if is_labelled && unlabelled > 0 && !self.memories.mean {
+                let graphs = counted(unlabelled, "new graph");
+                note(format!("{graphs} took the ID as label; --labels FILE gives others"));
+            }
+            Ok(store.add(entries, self.replace)?)
         })
     }
 }

@@ -46,8 +46,10 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let protected = Protected(&self.queries);
-        self.report.iter().try_for_each(|path| protected.check(path))?;
+        let lists = [self.labelling.labels.as_slice(), self.aligning.nodes.as_slice()].concat();
+        let inputs = [&self.queries[..], &lists].concat();
+        let protected = Protected(&inputs);
+        self.report.iter().try_for_each(|path| protected.check_page(path))?;
         let store = Store::load(&self.store)?;
         let queries;
         let trials = if self.leave_one_out {
@@ -55,7 +57,7 @@ impl Eval {
         } else if self.queries.is_empty() {
             Trials::Simulated
         } else {
-            let mut entries = self.reading.load(&self.queries, Some(&store))?;
+            let mut entries = self.reading.load(&self.queries, &lists, Some(&store))?;
             self.labelling.apply(&mut entries, Some(&store))?;
             queries = self.aligning.apply(entries, &store)?;
             Trials::Queries(&queries)
@@ -67,7 +69,7 @@ impl Eval {
         let switch =
             format!("gdam set {} --geometry {}", shlex::try_quote(&path)?, evaluation.best);
         if let Some(path) = &self.report {
-            protected.write(path, evaluation_report(&evaluation, &switch).as_bytes())?;
+            protected.write_page(path, &evaluation_report(&evaluation, &switch))?;
         }
         Ok(if self.json { json_line(out, &evaluation) } else { print(out, &evaluation, &switch) }?)
     }

@@ -38,7 +38,8 @@ struct Contents<'a> {
 
 impl Inspect {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let mut entries = self.reading.load(&self.inputs, None)?;
+        let mut entries =
+            self.reading.load(&self.inputs, self.labelling.labels.as_slice(), None)?;
         self.labelling.apply(&mut entries, None)?;
         if !self.json {
             let header = ["id", "label", ">nodes", ">edges", ">weight", "first nodes"];

@@ -56,11 +56,17 @@ impl Recall {
         if self.out.as_ref().is_some_and(|path| path.as_os_str() == "-") {
             bail!("--out needs a path, since the matches go to standard output");
         }
-        let protected = Protected(&self.queries);
-        self.out.iter().chain(&self.report).try_for_each(|path| protected.check(path))?;
+        if self.out.is_some() && self.out == self.report {
+            bail!("--out and --report need different paths");
+        }
+        let lists = self.aligning.nodes.as_slice();
+        let inputs = [&self.queries, lists].concat();
+        let protected = Protected(&inputs);
+        self.out.iter().try_for_each(|path| protected.check(path))?;
+        self.report.iter().try_for_each(|path| protected.check_page(path))?;
         let store = Store::load(&self.store)?;
         let queries =
-            self.aligning.apply(self.reading.load(&self.queries, Some(&store))?, &store)?;
+            self.aligning.apply(self.reading.load(&self.queries, lists, Some(&store))?, &store)?;
         let options = RecallOptions {
             top: self.top,
             temperature: self.beta.map_or(Temperature::Auto, Temperature::Relative),
@@ -86,7 +92,7 @@ impl Recall {
         }
         if let Some(path) = &self.report {
             let page = with_progress("drawing", |_| recall_report(&store, &queries, &answers))?;
-            protected.write(path, page.as_bytes())?;
+            protected.write_page(path, &page)?;
         }
         // Freeing a large store piece by piece would only delay the exit.
         std::mem::forget(store);

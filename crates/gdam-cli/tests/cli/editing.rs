@@ -106,3 +106,39 @@ fn bad_usage_has_its_own_status() {
         assert_eq!(sandbox.run(arguments).status, Some(2), "gdam {arguments}");
     }
 }
+
+#[test]
+fn tables_that_describe_a_folder_are_not_graphs() {
+    let sandbox = Sandbox::new();
+    sandbox.write_edges("study/sub-01.csv", "a,b,1");
+    sandbox.write_edges("study/sub-02.csv", "b,c,1");
+    sandbox.write_edges("study/island.csv", "y,z,1");
+    sandbox.write("study/participants.tsv", "sub-01\t34\nsub-02\t51\n");
+    sandbox.write("study/labels.csv", "id,label\nsub-01,ill\nsub-02,well\nisland,far\n");
+    let notes = sandbox.ok("build s.gdam study --labels study/labels.csv").stderr;
+    assert!(notes.contains("participants.tsv: skipped"), "{notes}");
+    assert_eq!(sandbox.json("list s.gdam")[0]["ids"], json!(["island", "sub-01", "sub-02"]));
+
+    sandbox.ok("add s.gdam study/sub-02.csv --replace");
+    assert_eq!(sandbox.json("list s.gdam")[0]["labels"], json!(["far", "ill", "well"]));
+}
+
+#[test]
+fn one_flag_does_not_make_the_remembered_ones_binding() {
+    let sandbox = Sandbox::new();
+    sandbox.write("trips.csv", "line,start,end\nx,a,b\ny,b,c\n");
+    sandbox.ok("build s.gdam trips.csv --by line --source start --target end");
+    sandbox.write("query.csv", "day,source,target\nmonday,a,b\ntuesday,b,c\n");
+    assert_eq!(sandbox.json("recall s.gdam query.csv --by day")[1]["matches"][0]["id"], "y");
+    sandbox.refuses("recall s.gdam query.csv --by week", &["week"]);
+    sandbox.refuses("inspect trips.csv --signals --by line", &["--by"]);
+}
+
+#[test]
+fn outputs_spare_lists_and_data_files() {
+    let sandbox = Sandbox::with_shapes();
+    sandbox.write("seen.csv", "a\nb\nc\n");
+    sandbox.refuses("recall s.gdam path.csv --nodes seen.csv --out seen.csv", &["an input"]);
+    sandbox.refuses("recall s.gdam path.csv --report star.csv", &["star.csv", "HTML"]);
+    sandbox.refuses("recall s.gdam path.csv --out x.html --to csv --report x.html", &["different"]);
+}

@@ -30,7 +30,7 @@ fn an_id_never_steers_the_output() {
 fn names_are_neither_markup_nor_formulas() {
     let sandbox = hostile();
     let csv = sandbox.ok("recall s.gdam long.csv --csv --report page.html --out all.csv").stdout;
-    sandbox.ok("convert long.csv one.graphml");
+    sandbox.ok("convert long.csv one.graphml --where 'graph==\"=1+1\"'");
     let text = |name| String::from_utf8(sandbox.read(name)).unwrap();
     for markup in [text("page.html"), text("one.graphml")] {
         assert!(

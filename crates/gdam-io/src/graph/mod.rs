@@ -143,7 +143,7 @@ impl Reading<'_> {
         if !self.filters.is_empty() {
             refuse!("--where selects the rows of an edge list, but this is {what}");
         }
-        if self.options.by.is_some() && !self.options.remembered {
+        if self.options.by.is_some() && !self.options.remembered.by {
             refuse!("--by splits the rows of an edge list, but this is {what}");
         }
         Ok(())

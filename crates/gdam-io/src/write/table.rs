@@ -6,7 +6,9 @@ use super::{Exact, check_names};
 use crate::table::is_number;
 use crate::{NamedGraph, Result, csv_cell};
 
-/// Writes graphs as one CSV table, `graph,source,target,weight`, which `by = "graph"` reads back.
+pub(crate) const LONG_TABLE_HEADER: [&str; 4] = ["graph", "source", "target", "weight"];
+
+/// Writes graphs as one CSV table, `graph,source,target,weight`, which reads back as those graphs.
 ///
 /// ```
 /// let graph = gdam_io::GraphBuilder::default().edges([], [("a", "b", 2.0)])?;
@@ -20,7 +22,7 @@ pub fn write_long_table<'a>(
     graphs: impl IntoIterator<Item = (impl AsRef<str>, &'a NamedGraph)>,
 ) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, writer);
-    writeln!(out, "graph,source,target,weight")?;
+    writeln!(out, "{}", LONG_TABLE_HEADER.join(","))?;
     for (id, graph) in graphs {
         check_names(graph)?;
         rows(&mut out, graph, &format!("{},", csv_cell(id.as_ref())), ',')?;

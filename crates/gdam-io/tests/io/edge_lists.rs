@@ -103,7 +103,7 @@ fn long_tables_are_split_and_filtered() {
         ("--weight MILES --where month<=2", "a-b:10"),
         ("--where month=10.0 --where carrier!=UA", "b-c:1"),
         ("--where month!=10", "a-b:1 c-d:1"),
-        ("--where carrier>=B", "a-b:2"),
+        ("--where carrier>='B'", "a-b:2"),
     ] {
         gives(FLIGHTS, &format!("--source origin --target dest {flags}"), expected);
     }
@@ -125,9 +125,37 @@ fn long_tables_are_split_and_filtered() {
         &format!("{ends} --by airline"),
         "no column (--by) \"airline\"; the file has \"month\"",
     );
-    for text in ["month", "=3", "month=<3"] {
+    for text in ["month", "=3", "month=<3", "m<=6 and d<=7", "m<=June", "c!=UA,AA", "d<=3/31/2024"]
+    {
         assert!(text.parse::<Filter>().is_err(), "{text}");
     }
+}
+
+#[test]
+fn dates_are_compared_only_if_they_sort_as_text() {
+    let table = |first: &str| format!("day,source,target\n{first},a,b\n2024-04-01 00:00,b,c\n");
+    gives(table("2024-03-31 10:00"), "--where day<=2024-03-31", "a-b:1");
+    gives(table("2024-03-31"), "--where day>2024-03", "b-c:1");
+    refuses(table("3/31/2024"), "--where day<=2024-03-31", "written another way");
+}
+
+#[test]
+fn a_header_with_a_number_is_not_taken_for_an_edge() {
+    for header in ["origin,dest,2023", "level_0,level_1,0", "source,target,7"] {
+        let text = format!("{header}\na,b,3\nb,c,1\n");
+        refuses(&text, "", "--header or --no-header");
+        gives(&text, "--header", "a-b:3 b-c:1");
+    }
+    refuses("u,v,5\n1,2,3\n2,3,1\n3,4,1\n4,5,2\n", "", "--header or --no-header");
+    gives("x,y,5\na,b,3\n", "", "a-b:3 x-y:5");
+    gives("x,y,2023\ny,b,3\n", "", "b-y:3 x-y:2023");
+}
+
+#[test]
+fn a_long_table_is_never_merged_in_silence() {
+    gives("graph,source,target,weight\nx,a,b,1\ny,a,b,2\n", "", "[x] a-b:1 | [y] a-b:2");
+    let merged = read(FLIGHTS, "--source origin --target dest --by airline --remembered").unwrap();
+    assert!(merged.notes.contains(&Note::NotSplit("airline".into())));
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod properties;
 mod raw_data;
 mod sources;
 
-use gdam_io::{Graphs, NamedGraph, ReadOptions, Result, Source, read_graphs};
+use gdam_io::{Graphs, NamedGraph, ReadOptions, Remembered, Result, Source, read_graphs};
 
 /// Reads `bytes` as a file called `g`, under flags written as on the command line.
 fn read(bytes: impl Into<Vec<u8>>, flags: &str) -> Result<Graphs> {
@@ -21,7 +21,10 @@ fn read(bytes: impl Into<Vec<u8>>, flags: &str) -> Result<Graphs> {
             "weight" => options.weight = Some(value.into()),
             "by" => options.by = Some(value.into()),
             "node-name" => options.node_name = Some(value.into()),
-            "remembered" => options.remembered = true,
+            "remembered" => {
+                options.remembered =
+                    Remembered { ends: true, weight: true, by: true, node_name: true }
+            }
             "header" | "no-header" => options.header = Some(name == "header"),
             "negative" => options.negative = Some(value.parse()?),
             "symmetrize" => options.symmetrize = Some(value.parse()?),

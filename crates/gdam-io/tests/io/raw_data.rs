@@ -103,6 +103,8 @@ fn signals_are_read_with_or_without_names() {
         ("0,5 -1,0\n2,0 3,0\n", numbered),
         (",0,1\n0,0.5,-1\n1,2,3\n", numbered),
         ("0,1\n0.5,-1\n2,3\n", numbered),
+        ("x,y,time\n0.5,-1,10\n2,3,11\n", ["x", "y"]),
+        ("time,773,412\n0,0.5,-1\n1,2,3\n", ["773", "412"]),
         ("x\ty\n0.5\t-1\n2\t3\n", ["x", "y"]),
         ("Time (s);x;y;remark\ns;g;g;\n0;0,5;-1;ok\n1;2;3;ok\n", ["x", "y"]),
     ] {
@@ -116,6 +118,16 @@ fn signals_are_read_with_or_without_names() {
     }
     let by_column = signals(npy("|u1", true, "(3, 2)", &[1, 3, 5, 2, 4, 6])).unwrap();
     assert_eq!(by_column.values, [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+}
+
+#[test]
+fn numbers_that_may_name_the_sensors_are_not_taken_for_a_sample() {
+    for samples in ["61.5,64\n", "61,64\n62,60\n"].map(|rows| rows.repeat(6)) {
+        let error = signals(format!("773869,767541\n{samples}")).unwrap_err();
+        assert!(error.to_string().contains("--header or --no-header"), "{error}");
+        assert!(signals(format!("0,0\n{samples}")).is_ok());
+    }
+    assert_eq!(*signals("x,t\n1,5\n2,3\n").unwrap().channels, ["x", "t"]);
 }
 
 #[test]

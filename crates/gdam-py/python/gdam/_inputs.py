@@ -4,6 +4,7 @@ import operator
 import os
 import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,34 @@ def names(values: object) -> list[str]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         return [str(values)]
     return [str(value) for value in values]
+
+
+def in_order(what: str, values: object) -> list[str]:
+    """`names`, where the place of each one matters."""
+    if isinstance(values, set | frozenset | Mapping):
+        raise TypeError(f"{what} must be a list in the right order, not a {type(values).__name__}")
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        values = [values]
+    listed = list(values)
+    for place, value in enumerate(listed):
+        is_nan = isinstance(value, float | np.floating) and np.isnan(value)
+        if value is None or is_nan or type(value).__name__ in ("NAType", "NaTType"):
+            raise ValueError(f"{what}[{place}] is {value}, but each must have a value")
+    return names(listed)
+
+
+def seen_nodes(seen: Any, rows: Sequence[str]) -> list[str]:
+    """The names in `seen`, or those of the `rows` that it marks as a boolean mask."""
+    flags = list(seen) if isinstance(seen, Iterable) and not isinstance(seen, str) else [seen]
+    if flags and all(isinstance(flag, bool | np.bool_) for flag in flags):
+        if _is(seen, "pandas", "Series") and set(names(seen.index)) == set(rows):
+            rows = names(seen.index)
+        if len(flags) != len(rows):
+            raise ValueError(f"seen has {len(flags)} flags for {len(rows)} nodes")
+        return [node for node, flag in zip(rows, flags, strict=True) if flag]
+    if len(flags) == len(rows) > 2 and all(flag in (0, 1) for flag in flags):
+        raise ValueError("seen holds only 0 and 1; a mask must be boolean, as by .astype(bool)")
+    return names(flags)
 
 
 def count(name: str, value: int) -> int:
@@ -106,6 +135,7 @@ class Batch:
     Attributes:
         graphs: The graphs, in order.
         names: The ID and the label of those that came with them, by their place.
+        nodes: The names of the rows of the plain matrices among them, if they were given.
         objects: The nodes of the NetworkX graphs among them, by name.
     """
 
@@ -119,7 +149,7 @@ class Batch:
         self.graphs: list[_native.Graph] = []
         self.names: dict[int, tuple[str, str]] = {}
         self.objects: dict[str, Hashable] = {}
-        self._nodes = None if nodes is None else names(nodes)
+        self.nodes = None if nodes is None else in_order("nodes", nodes)
         self._recipe, self._labelled = stored, labelled
         self._notes: dict[str, None] = {}
         if not self._add_single(given):
@@ -149,7 +179,7 @@ class Batch:
         return list(zip(ids, self._one_each("labels", labels), self.graphs, strict=True))
 
     def _one_each(self, what: str, values: Iterable[object]) -> list[str]:
-        listed = names(values)
+        listed = in_order(what, values)
         if len(listed) != len(self.graphs):
             raise ValueError(f"{what} has {len(listed)} values for {len(self.graphs)} graphs")
         return listed
@@ -174,7 +204,7 @@ class Batch:
         if isinstance(given, np.ndarray):
             if given.dtype == object and given.ndim == 1:
                 return False
-            self._add_array(given, self._nodes)
+            self._add_array(given, self.nodes)
         elif isinstance(given, Graph):
             self._add_graph(given)
         elif isinstance(given, str | os.PathLike):
@@ -186,9 +216,9 @@ class Batch:
         elif _is(given, "pandas", "DataFrame"):
             self._add_table(given)
         elif hasattr(given, "__array__") and not _is(given, "pandas", "Series"):
-            self._add_array(np.asarray(given), self._nodes)
+            self._add_array(np.asarray(given), self.nodes)
         elif isinstance(given, list | tuple) and given and _is_row(given[0]):
-            self._add_array(np.array(given), self._nodes)
+            self._add_array(np.array(given), self.nodes)
         else:
             return False
         return True
@@ -222,7 +252,7 @@ class Batch:
             raise ValueError(f"the shape is {matrix.shape}, but must be (n, n)")
         coo = matrix.tocoo()
         entries = (coo.row.astype(np.uintp), coo.col.astype(np.uintp), real(coo.data))
-        self._keep(_native.from_sparse(matrix.shape[0], entries, self._nodes, self._recipe))
+        self._keep(_native.from_sparse(matrix.shape[0], entries, self.nodes, self._recipe))
 
     def _add_table(self, table: Any) -> None:
         rows, columns = names(table.index), names(table.columns)
@@ -234,12 +264,25 @@ class Batch:
     def _add_networkx(self, graph: Any) -> None:
         place = {node: at for at, node in enumerate(graph)}
         nodes = names(place)
-        attribute = dict(self._recipe.settings()).get("weight", "weight")
-        if not any(attribute in data for _, _, data in graph.edges(data=True)):
-            attribute = "weight" if attribute != "none" else attribute
+        attribute = self._weight_attribute(graph)
         edges = [(place[u], place[v], w) for u, v, w in graph.edges(data=attribute, default=1.0)]
         try:
             self._keep(_native.from_edges(nodes, edges, self._recipe))
         except (TypeError, OverflowError) as error:
             raise TypeError(f"each edge's {attribute!r} must be a real number: {error}") from None
         self.objects.update(zip(nodes, place, strict=True))
+
+    def _weight_attribute(self, graph: Any) -> str:
+        """The remembered attribute, or else `weight`, in any letter case."""
+        wanted = dict(self._recipe.settings()).get("weight", "weight")
+        if wanted == "none" or any(wanted in data for _, _, data in graph.edges(data=True)):
+            return wanted
+        values = {
+            key: value for _, _, data in graph.edges(data=True) for key, value in data.items()
+        }
+        for name in (wanted.lower(), "weight"):
+            if found := [key for key in values if isinstance(key, str) and key.lower() == name]:
+                return found[0]
+        if unused := [key for key, value in values.items() if isinstance(value, Real)]:
+            self._notes[f"each edge counts 1; Memory(weight=...) can name one of {unused}"] = None
+        return wanted

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _native
-from ._graph import Floats, Graph, NodeObjects, Path
-from ._inputs import Batch, count, names, read_with, recipe
+from ._graph import Floats, Graph, NodeObjects, Path, warn
+from ._inputs import Batch, count, names, read_with, recipe, seen_nodes
 from ._results import Evaluation, Match, Result
 
 Names: TypeAlias = Iterable[Hashable] | None
@@ -94,7 +94,8 @@ class Memory:
             ids: One for each graph. By default its own, or else the next free number.
             labels: Graphs that share a label are samples of the same thing. By default the IDs.
             nodes: The names of the rows of plain matrices.
-            replace: Overwrite graphs that have the same ID, which is otherwise an error.
+            replace: Overwrite graphs that have the same ID, which is otherwise an error. Their
+                labels stay, unless others are given.
             mean: Store one averaged graph for each label, with the label as its ID.
         """
         batch = Batch(graphs, nodes, self._store.recipe(), labelled=labels is None)
@@ -126,8 +127,8 @@ class Memory:
             beta: The relative inverse temperature; lower blends more graphs. By default 1000, or
                 more to keep near-duplicates apart.
             partial: Nodes that the query does not name are unseen, not isolated.
-            seen: The nodes that the query has seen, as names or a mask over `Memory.nodes`.
-                It implies `partial`.
+            seen: The nodes that the query has seen, as names or as a boolean mask over `nodes`,
+                or else over `Memory.nodes`. It implies `partial`.
             nodes: The names of the rows of a plain matrix.
             drop_unknown: Leave out nodes that the memory lacks, which are otherwise an error.
             exact: Run the dense eigensolver on every stored graph: the same result, slowly.
@@ -208,12 +209,12 @@ class Memory:
     def _align(
         self, batch: Batch, ids: Names, labels: Names, drop: bool, partial: bool, seen: Names
     ) -> _native.Queries:
-        if seen is not None and not isinstance(seen, str):
-            seen = list(seen)
-            if seen and all(isinstance(flag, bool | np.bool_) for flag in seen):
-                seen = [node for node, flag in zip(self.nodes, seen, strict=True) if flag]
+        listed = None if seen is None else seen_nodes(seen, batch.nodes or self.nodes)
         items = batch.items(ids, labels, (f"query {place}" for place in itertools.count()))
-        return self._store.align(items, drop, partial, None if seen is None else names(seen))
+        queries = self._store.align(items, drop, partial, listed)
+        if partial and listed is None and items and not queries.any_partial():
+            warn(["partial changes nothing, as the queries name every node; seen= lists them"])
+        return queries
 
     def _results(self, batch: Batch, answers: "list[_native._Fields]") -> list[Result]:
         objects = self._objects_with(batch)

@@ -6,7 +6,7 @@ mod walk;
 
 use std::path::PathBuf;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use gdam_io::{Format, Kind, Note, Part, read_graphs};
 use rayon::prelude::*;
 
@@ -39,11 +39,19 @@ pub fn load(
         invalid!("--neighbours applies to correlations, so it needs --signals");
     }
     let mut notes = Vec::new();
-    let inputs = walk::list(paths, &selection.include, &mut notes)?;
-    let files = in_batches(&inputs, watcher, |batch| {
+    let inputs = walk::list(paths, selection, &mut notes)?;
+    let mut files = in_batches(&inputs, watcher, |batch| {
         let read: Vec<_> = batch.par_iter().map(|input| read(input, recipe, selection)).collect();
         read.into_iter().collect()
     })?;
+
+    for place in catalogues(&inputs, &files) {
+        let name = inputs[place].source.name();
+        notes.push(format!(
+            "{name}: skipped, as it lists the other files and shares no node with them"
+        ));
+        files[place] = File::default();
+    }
 
     let mut origins = HashMap::new();
     let (mut merged, mut noted) = (Vec::new(), Vec::new());
@@ -65,8 +73,32 @@ pub fn load(
     Ok(Loaded { entries: files.into_iter().flat_map(|file| file.0).collect(), notes })
 }
 
-fn read(input: &Input, recipe: &Recipe, selection: &Selection) -> Result<(Vec<Entry>, Vec<Note>)> {
-    let Input { id, source } = input;
+type File = (Vec<Entry>, Vec<Note>);
+
+/// The tables that came with a folder and describe its graphs, such as `participants.tsv`.
+fn catalogues(inputs: &[Input], files: &[File]) -> Vec<usize> {
+    let nodes = |place: usize| files[place].0.iter().take(1).flat_map(|e| e.graph.nodes.iter());
+    let found = || (0..inputs.len()).filter(|&place| inputs[place].came_unasked);
+    let mut files_with: HashMap<&str, usize> = HashMap::new();
+    found().flat_map(nodes).for_each(|node| *files_with.entry(node).or_default() += 1);
+    if files_with.values().all(|&count| count == 1) {
+        return Vec::new();
+    }
+    let words = |text: &str| -> Vec<String> {
+        text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect()
+    };
+    let id_words: HashSet<_> = inputs.iter().flat_map(|input| words(&input.id)).collect();
+    let names_a_file = |node: &&String| words(node).iter().all(|word| id_words.contains(word));
+    let is_catalogue = |&place: &usize| {
+        files[place].0.len() == 1
+            && nodes(place).all(|node| files_with[node.as_str()] == 1)
+            && nodes(place).filter(names_a_file).nth(1).is_some()
+    };
+    found().filter(is_catalogue).collect()
+}
+
+fn read(input: &Input, recipe: &Recipe, selection: &Selection) -> Result<File> {
+    let Input { id, source, .. } = input;
     let kind = source.kind();
     let is_graph_format =
         matches!(kind, Some(Kind::Graph(Format::GraphMl | Format::MatrixMarket | Format::Npz)));
@@ -77,6 +109,9 @@ fn read(input: &Input, recipe: &Recipe, selection: &Selection) -> Result<(Vec<En
     let is_signals = recipe.signals == Some(true) && !is_graph_format;
     if (is_structure || is_signals) && !selection.filters.is_empty() {
         invalid!("{}: --where selects rows of an edge table, which this is not", source.name());
+    }
+    if (is_structure || is_signals) && recipe.read.by.is_some() && !recipe.read.remembered.by {
+        invalid!("{}: --by splits an edge table, which this is not", source.name());
     }
     if is_structure {
         let graphs = raw::contact_graphs(source, recipe, selection.models.as_ref())?;

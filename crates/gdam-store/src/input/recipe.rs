@@ -1,9 +1,10 @@
 //! How files become graphs, and which of them are wanted.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
-use gdam_io::{Filter, ReadOptions};
+use gdam_io::{Filter, ReadOptions, Remembered};
 
 use crate::error::invalid;
 use crate::{Error, Result};
@@ -32,9 +33,13 @@ impl Recipe {
     /// file, and would silently misread another.
     pub fn or(self, stored: &Self) -> Self {
         let (own, theirs) = (self.read, stored.read.clone());
-        let names = [&own.source, &own.target, &own.weight, &own.by, &own.node_name];
         let read = ReadOptions {
-            remembered: names.iter().all(|name| name.is_none()),
+            remembered: Remembered {
+                ends: own.source.is_none() && own.target.is_none(),
+                weight: own.weight.is_none(),
+                by: own.by.is_none(),
+                node_name: own.node_name.is_none(),
+            },
             source: own.source.or(theirs.source),
             target: own.target.or(theirs.target),
             weight: own.weight.or(theirs.weight),
@@ -112,6 +117,8 @@ pub struct Selection {
     pub filters: Vec<Filter>,
     /// `--include`: globs, of which a path within a folder must match one, if there are any.
     pub include: Vec<String>,
+    /// Files that a folder does not yield, such as that of `--labels`.
+    pub except: Vec<PathBuf>,
     /// `--models`: the models of a protein structure; by default all.
     pub models: Option<Models>,
 }

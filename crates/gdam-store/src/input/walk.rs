@@ -6,6 +6,7 @@ use gdam_io::{Kind, Source, stem};
 use globset::{Glob, GlobSet};
 use walkdir::WalkDir;
 
+use super::Selection;
 use crate::error::invalid;
 use crate::{Error, Result};
 
@@ -13,32 +14,43 @@ use crate::{Error, Result};
 pub(super) struct Input {
     pub id: String,
     pub source: Source,
+    /// Whether only its extension picked it from a folder.
+    pub came_unasked: bool,
 }
 
 /// `-` is standard input, and a folder stands for the files in it, in order of name.
 pub(super) fn list(
     paths: &[PathBuf],
-    include: &[String],
+    selection: &Selection,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Input>> {
-    let globs = include.iter().map(|glob| Glob::new(glob)).collect::<Result<Vec<_>, _>>();
+    let globs = selection.include.iter().map(|glob| Glob::new(glob)).collect::<Result<Vec<_>, _>>();
     let globs = globs
         .and_then(GlobSet::new)
         .map_err(|cause| Error::Invalid(format!("--include: {cause}")))?;
     let mut inputs = Vec::new();
     for path in paths {
         if path.as_os_str() == "-" {
-            inputs.push(Input { id: "stdin".into(), source: Source::stdin()? });
+            inputs.push(Input {
+                id: "stdin".into(),
+                source: Source::stdin()?,
+                came_unasked: false,
+            });
         } else if path.is_dir() {
-            inputs.append(&mut list_folder(path, &globs, notes)?);
+            inputs.append(&mut list_folder(path, &globs, &selection.except, notes)?);
         } else {
-            inputs.push(Input { id: stem(path), source: Source::path(path) });
+            inputs.push(Input { id: stem(path), source: Source::path(path), came_unasked: false });
         }
     }
     Ok(inputs)
 }
 
-fn list_folder(folder: &Path, globs: &GlobSet, notes: &mut Vec<String>) -> Result<Vec<Input>> {
+fn list_folder(
+    folder: &Path,
+    globs: &GlobSet,
+    except: &[PathBuf],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Input>> {
     let visible = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -50,6 +62,9 @@ fn list_folder(folder: &Path, globs: &GlobSet, notes: &mut Vec<String>) -> Resul
         if !entry.file_type().is_file() || !(globs.is_empty() || globs.is_match(relative)) {
             continue;
         }
+        if except.iter().any(|path| same_file::is_same_file(path, entry.path()).unwrap_or(false)) {
+            continue;
+        }
         // A file that a glob asks for is read whatever it is called.
         if globs.is_empty() && Kind::from_path(relative).is_none() {
             skipped.push(relative.to_owned());
@@ -58,7 +73,11 @@ fn list_folder(folder: &Path, globs: &GlobSet, notes: &mut Vec<String>) -> Resul
         let folders = relative.parent().into_iter().flatten();
         let id = folders.map(|name| format!("{}/", name.display())).collect::<String>()
             + &stem(relative);
-        inputs.push(Input { id, source: Source::path(entry.path()) });
+        inputs.push(Input {
+            id,
+            source: Source::path(entry.path()),
+            came_unasked: globs.is_empty(),
+        });
     }
     let folder = folder.display();
     if inputs.is_empty() && globs.is_empty() {

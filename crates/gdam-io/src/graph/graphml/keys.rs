@@ -46,9 +46,9 @@ impl Attribute {
         numeric.sort();
         numeric.dedup();
         if let Some(name) = &options.weight {
-            match find(name).or_else(|| find("weight").filter(|_| options.remembered)) {
+            match find(name).or_else(|| find("weight").filter(|_| options.remembered.weight)) {
                 Some(found) => return Ok(found),
-                None if options.remembered && numeric.is_empty() => {}
+                None if options.remembered.weight && numeric.is_empty() => {}
                 None => return Err(missing(keys, "edge", "edge attribute (--weight)", name)),
             }
         }
@@ -86,7 +86,7 @@ impl Naming {
             Some((_, Some(attribute))) => {
                 return Ok(Self { attribute, is_asked_for: true, has_serial_ids: false });
             }
-            Some((name, None)) if !options.remembered => {
+            Some((name, None)) if !options.remembered.node_name => {
                 return Err(missing(keys, "node", "node attribute (--node-name)", name));
             }
             _ => {}

@@ -5,7 +5,8 @@ use crate::error::{excerpt, listing, refuse};
 use crate::graph::Reading;
 use crate::graph::edges::{is_unweighted, suggests_weight};
 use crate::table::{Row, Sheet, find_column, is_index, is_number, is_text, rough_value, same_name};
-use crate::{Cause, Error, Note, ReadOptions, Result};
+use crate::write::LONG_TABLE_HEADER;
+use crate::{Cause, Error, Note, ReadOptions, Remembered, Result};
 
 pub(super) enum Weight {
     One,
@@ -35,7 +36,8 @@ impl Columns {
         let named = |kind, name: &Option<String>| {
             name.as_ref().map(|name| table.require(kind, name)).transpose()
         };
-        let by = named("column (--by)", &options.by)?;
+        let is_own_long_table = names.is_some_and(|names| names == LONG_TABLE_HEADER);
+        let by = named("column (--by)", &options.by)?.or(is_own_long_table.then_some(0));
         let filtered =
             reading.filters.iter().map(|filter| table.require("column (--where)", filter.column()));
         let filtered = filtered.collect::<Result<Vec<_>>>()?;
@@ -65,6 +67,13 @@ impl Columns {
             None if has_keys => Weight::Key(options.weight.clone().unwrap_or("weight".into())),
             None => table.unnamed_weight(&free, given != [None; 2], reading)?,
         };
+        let is_spare = |column: &usize| !matches!(weight, Weight::Column(used) if used == *column);
+        if let Some(name) = reading.options.by.as_ref().filter(|_| by.is_none())
+            && free.iter().any(is_spare)
+            && !has_keys
+        {
+            reading.builder.note(Note::NotSplit(name.clone()));
+        }
         if matches!(weight, Weight::Column(column) if ends.contains(&column)) || ends[0] == ends[1]
         {
             refuse!("--source, --target and --weight must name different columns");
@@ -82,8 +91,8 @@ struct Table<'t> {
 impl Table<'_> {
     /// The options, less the remembered columns that were meant for another kind of table.
     fn applicable(&self, options: &ReadOptions) -> Result<ReadOptions> {
-        let mut kept = options.clone();
-        if !options.remembered {
+        let (mut kept, remembered) = (options.clone(), options.remembered);
+        if remembered == Remembered::default() {
             return Ok(kept);
         }
         let is_customary = self.customary_ends()?.is_some();
@@ -92,18 +101,20 @@ impl Table<'_> {
             Some(name) => self.find(name).map(|column| column.is_none()),
             None => Ok(false),
         };
-        let lacks_weight = !is_unweighted(options) && lacks(&options.weight)?;
+        let lacks_weight = remembered.weight && !is_unweighted(options) && lacks(&options.weight)?;
         let by_number = options.weight.as_deref().is_some_and(is_number);
-        let is_foreign =
-            lacks(&options.source)? || lacks(&options.target)? || (lacks_weight && by_number);
+        let is_foreign = remembered.ends
+            && (lacks(&options.source)? || lacks(&options.target)? || (lacks_weight && by_number));
         if is_foreign {
             (kept.source, kept.target) = (None, None);
         }
-        if lacks(&options.by)? || (is_foreign && options.by.as_deref().is_some_and(is_number)) {
+        let is_misplaced = is_foreign && options.by.as_deref().is_some_and(is_number);
+        if remembered.by && (lacks(&options.by)? || is_misplaced) {
             kept.by = None;
         }
         // A wide table without the weights must not quietly count its rows instead.
-        let is_plain = self.width <= 3 && (is_foreign || options.source.is_none());
+        let is_plain =
+            self.width <= 3 && (is_foreign || options.source.is_none() || !remembered.ends);
         if lacks_weight && (is_plain || self.by_name("weight")?.is_some()) {
             kept.weight = None;
         }

@@ -48,14 +48,11 @@ impl Frame {
         if options.layout == Some(Layout::Matrix) {
             return Ok(Some(frame));
         }
-        let picks_columns =
-            options.source.is_some() || options.target.is_some() || options.by.is_some();
+        let has_ends = options.source.is_some() || options.target.is_some();
+        let picks_columns = (has_ends && !options.remembered.ends)
+            || (options.by.is_some() && !options.remembered.by);
         let body = &sheet.head[frame.start..];
-        if named.is_some()
-            || (picks_columns && !options.remembered)
-            || !reading.filters.is_empty()
-            || !is_numeric(body)
-        {
+        if named.is_some() || picks_columns || !reading.filters.is_empty() || !is_numeric(body) {
             return Ok(None);
         }
         let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);

@@ -103,7 +103,16 @@ fn is_header(sheet: &Sheet, index: usize, options: &ReadOptions) -> Result<bool>
         let doubt = format!("{} may be a header or an edge", excerpt(row.text()));
         Err(Error::ambiguous(doubt, "--header or --no-header").at_line(row.line))
     };
+    // The words of a header are not the names of nodes.
+    let ends = [row.cell(0), row.cell(1)];
+    let recurs = |next: &Row| {
+        next.cells != row.cells && (ends.contains(&next.cell(0)) || ends.contains(&next.cell(1)))
+    };
+    let ever_recurs = || sheet.rows_from(index + 1).preview().any(|next| recurs(&next));
     if row.cells.iter().any(|cell| is_number(cell)) {
+        if resembles_header(row, below) && !ever_recurs() {
+            return doubt();
+        }
         // pandas heads unnamed columns with their numbers.
         let skip = usize::from(row.cell(0).is_empty());
         if row.cell(skip) != "0" || below.is_empty() || !counts_up(row.cells[skip..].iter()) {
@@ -125,17 +134,25 @@ fn is_header(sheet: &Sheet, index: usize, options: &ReadOptions) -> Result<bool>
     if named.into_iter().flatten().any(is_named) || row.cell(0).is_empty() {
         return Ok(true);
     }
-    // The words of a header are not the names of nodes.
-    let ends = [row.cell(0), row.cell(1)];
-    let recurs = |next: &Row| {
-        next.cells != row.cells && (ends.contains(&next.cell(0)) || ends.contains(&next.cell(1)))
-    };
     if sheet.heads_numbers(index) {
         return Ok(!below.iter().any(recurs));
     }
     let is_edge = below.is_empty() || row.has_dictionary() || sheet.width < 2;
-    if is_edge || sheet.rows_from(index + 1).preview().any(|next| recurs(&next)) {
+    if is_edge || ever_recurs() {
         return Ok(false);
     }
     if sheet.width > 3 { Ok(true) } else { doubt() }
+}
+
+/// Whether two words and a number look like headings: the weights' may be a year, or pandas' 0.
+fn resembles_header(row: &Row, below: &[Row]) -> bool {
+    let ends = [row.cell(0), row.cell(1)];
+    let is_customary =
+        |pair: &[&str; 2]| same_name(pair[0], ends[0]) && same_name(pair[1], ends[1]);
+    ends[0] != ends[1]
+        && ends.into_iter().all(is_text)
+        && !below.is_empty()
+        && (matches!(row.cell(2).parse(), Ok(0 | 1900..=2100))
+            || END_NAMES.iter().any(is_customary)
+            || below.iter().all(|next| is_number(next.cell(0)) && is_number(next.cell(1))))
 }
