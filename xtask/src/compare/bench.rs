@@ -73,7 +73,11 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(python: Option<PathBuf>, seed: u64) -> Result<Self> {
-        let python = python.map_or_else(install_peers, Ok)?;
+        let mut python = python.map_or_else(install_peers, Ok)?;
+        // The peers run in another folder. A bare name is for the shell's search path.
+        if python.components().count() > 1 {
+            python = std::path::absolute(python)?;
+        }
         Ok(Self { python, folder: TempDir::new()?, seed, rows: Vec::new() })
     }
 
