@@ -178,7 +178,7 @@ impl Bench {
         goal: Option<(String, bool)>,
     ) {
         let (target, result) = goal.map_or((String::new(), ""), |(target, met)| {
-            (target, if met { "met" } else { "**missed**" })
+            (target, if met { "met" } else { "MISSED" })
         });
         eprintln!("{work}: {ours}; {peer} {theirs}; {ratio} {result}");
         self.rows.push([work, ours, peer, theirs, ratio, &target, result].map(String::from));

@@ -23,7 +23,7 @@ pub fn single_norms(bench: &mut Bench) -> Result<()> {
             bench.faster(
                 &format!("One norm, n = {nodes}, {kind}"),
                 ours,
-                ("`eigvalsh`, one core", theirs),
+                ("eigvalsh, one core", theirs),
                 Some(8.0),
             );
         }
@@ -34,7 +34,7 @@ pub fn single_norms(bench: &mut Bench) -> Result<()> {
     bench.faster(
         "One norm, 100,000 nodes, a million edges each",
         ours,
-        ("SciPy `eigsh`", theirs),
+        ("SciPy eigsh", theirs),
         Some(2.0),
     );
     Ok(())

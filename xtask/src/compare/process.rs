@@ -64,7 +64,7 @@ fn measure(bench: &mut Bench, binary: &str, count: usize, name: &str) -> Result<
     let path = path.display().to_string();
     let opening = bench.peer(&["process", binary, "list", &path, "--json"])?.seconds;
     let whole = bench.peer(&["process", binary, "recall", &path, "query.csv"])?;
-    let work = format!("`gdam recall` of one query, {name} memories");
+    let work = format!("gdam recall of one query, {name} memories");
     bench.within(
         &work,
         whole.seconds,
@@ -74,14 +74,14 @@ fn measure(bench: &mut Bench, binary: &str, count: usize, name: &str) -> Result<
     bench.within(
         &work,
         whole.seconds,
-        ("streaming it, as `cat` does", bench.peer(&["bytes", &path, "streamed"])?.seconds),
+        ("streaming it, as cat does", bench.peer(&["bytes", &path, "streamed"])?.seconds),
         None,
     );
     let per_edge = whole.values[0] / edges as f64;
     let peak = format!("{per_edge:.1} bytes an edge");
     bench.record(
         [&format!("Its peak memory, {name} memories"), &peak, "", "", ""],
-        Some(("< 20".into(), per_edge < 20.0)),
+        Some(("under 20".into(), per_edge < 20.0)),
     );
     Ok(Costs { building, opening, recalling })
 }

@@ -27,13 +27,13 @@ pub fn files(bench: &mut Bench, data: Option<&Path>) -> Result<()> {
     bench.faster(
         work,
         ours,
-        ("pandas, `read_csv` and `groupby`", bench.peer(&["pandas", "grouped"])?.seconds),
+        ("pandas, read_csv and groupby", bench.peer(&["pandas", "grouped"])?.seconds),
         Some(2.0),
     );
     bench.faster(
         work,
         ours,
-        ("pandas, `read_csv` alone", bench.peer(&["pandas", "parsed"])?.seconds),
+        ("pandas, read_csv alone", bench.peer(&["pandas", "parsed"])?.seconds),
         None,
     );
 

@@ -84,13 +84,13 @@ pub fn large_store(bench: &mut Bench) -> Result<()> {
     let (one, distances) = workload.time(100, 1, &defaults)?;
     let work = "One query, 10,000 memories";
     let scan = bench.peer(&["scan"])?.agreeing_with(&distances)?;
-    bench.faster(work, one, ("NumPy `eigvalsh` scan", scan), Some(1000.0));
-    let faiss_one = ("FAISS `IndexFlatL2`", bench.peer(&["faiss", "1"])?.seconds);
+    bench.faster(work, one, ("NumPy eigvalsh scan", scan), Some(1000.0));
+    let faiss_one = ("FAISS IndexFlatL2", bench.peer(&["faiss", "1"])?.seconds);
     bench.faster(work, one, faiss_one, Some(10.0));
 
     let (each, _) = workload.time(1000, 1000, &defaults)?;
     let work = "Each of 1,000 such queries";
-    let faiss_each = ("FAISS `IndexFlatL2`", bench.peer(&["faiss", "1000"])?.seconds);
+    let faiss_each = ("FAISS IndexFlatL2", bench.peer(&["faiss", "1000"])?.seconds);
     bench.faster(work, each, faiss_each, Some(4.0));
     let tuned = bench.peer(&["faiss-tuned", "1000"])?.seconds;
     bench.faster(work, each, ("FAISS, told which BLAS kernel to use", tuned), Some(4.0));
@@ -143,7 +143,7 @@ pub fn hard_queries(bench: &mut Bench) -> Result<()> {
         let (exact, _) =
             workload.time(1, 1, &RecallOptions { solver: Solver::Dense, ..options })?;
         let work = format!("One query, {MEMORIES} memories: {name}");
-        bench.faster(&work, ours, ("`--exact`", exact), Some(1.0));
+        bench.faster(&work, ours, ("--exact", exact), Some(1.0));
         bench.faster(
             &work,
             ours,

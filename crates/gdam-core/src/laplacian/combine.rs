@@ -32,13 +32,15 @@ impl Laplacian {
         // Where the terms overlap this much, a table is faster than sorting.
         let mut table = vec![0.0; nodes * nodes];
         scaled_edges.for_each(|(u, v, weight)| table[u * nodes + v] += weight);
-        let (mut pairs, mut weights) = (Vec::new(), Vec::new());
+        let most = listed.min(nodes * (nodes - 1) / 2) + 1;
+        let (mut pairs, mut weights, mut kept) = (vec![[0; 2]; most], vec![0.0; most], 0);
         for (u, row) in table.chunks_exact(nodes).enumerate() {
-            for (v, &weight) in row.iter().enumerate().skip(u + 1).filter(|(_, w)| **w > 0.0) {
-                pairs.push([u as u32, v as u32]);
-                weights.push(weight);
+            for (v, &weight) in (u + 1..).zip(&row[u + 1..]) {
+                (pairs[kept], weights[kept]) = ([u as u32, v as u32], weight);
+                kept += usize::from(weight > 0.0);
             }
         }
+        let (pairs, weights) = (pairs[..kept].to_vec(), weights[..kept].to_vec());
         Self::from_valid_edges(nodes, pairs, weights)
     }
 

@@ -14,8 +14,8 @@ pub(super) struct Packed {
     /// Minus the entries above the diagonal, which for a Laplacian are the edge weights.
     upper: Triangle,
     diagonal: AVec<f64>,
-    /// What the last subtraction overwrote.
-    saved: Vec<f64>,
+    /// The places that the last subtraction overwrote, and what they held.
+    saved: Vec<(usize, f64)>,
     /// A vector of ones, and room for another.
     scratch: AVec<f64>,
 }
@@ -51,31 +51,30 @@ impl Packed {
 
     /// The Laplacian of these weights less those of `other`.
     pub fn into_difference(mut self, other: Scaled) -> Self {
-        self.subtract(other);
+        {
+            let (values, at) = self.upper.entries();
+            other.edges().for_each(|(u, v, weight)| values[at(u, v)] -= weight);
+        }
+        Arch::new().dispatch(SumDegrees(&mut self));
         self
     }
 
     /// Runs `work` on that difference, and then puts the weights back.
     pub fn with_difference<T>(&mut self, other: Scaled, work: impl FnOnce(&Self) -> T) -> T {
-        let places = other.graph.edges().map(|(u, v, _)| (u, v));
         {
             let (values, at) = self.upper.entries();
-            self.saved.clear();
-            self.saved.extend(places.clone().map(|(u, v)| values[at(u, v)]));
-        }
-        self.subtract(other);
-        let result = work(self);
-        let (values, at) = self.upper.entries();
-        places.zip(&self.saved).for_each(|((u, v), &weight)| values[at(u, v)] = weight);
-        result
-    }
-
-    fn subtract(&mut self, other: Scaled) {
-        {
-            let (values, at) = self.upper.entries();
-            other.edges().for_each(|(u, v, weight)| values[at(u, v)] -= weight);
+            self.saved.resize(other.graph.edge_count(), (0, 0.0));
+            for ((u, v, weight), saved) in other.edges().zip(&mut self.saved) {
+                let place = at(u, v);
+                *saved = (place, values[place]);
+                values[place] = saved.1 - weight;
+            }
         }
         Arch::new().dispatch(SumDegrees(self));
+        let result = work(self);
+        let values = &mut self.upper.tiles[..];
+        self.saved.iter().for_each(|&(place, weight)| values[place] = weight);
+        result
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use super::bits::BitTable;
 use super::column::Columns;
 use super::degrees::{DegreeRow, DegreeTable};
+use super::incident::prefetch_edges;
 use super::leaders::{Cutoffs, Leaders};
 use super::probe::{Probe, STARTS};
 use super::{Need, Neighbour};
@@ -104,7 +105,8 @@ impl<'a, M: Fn(usize) -> Scaled<'a>> Search<'a, M> {
             self.raise(round, |index, _| memories.prefetch(index), plane);
         } else {
             let bound = |index, node, cutoff| columns.bound((self.memory)(index), node, cutoff);
-            self.raise(round, |_, _| {}, bound);
+            let prefetch = |index, _| prefetch_edges((self.memory)(index).graph);
+            self.raise(round, prefetch, bound);
         }
     }
 

@@ -33,8 +33,8 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// A lower bound on the distance, up to rounding: the length of the column of `node` or, unless
-    /// that is above `cutoff`, the norm on the plane of the node and the rest of its column.
+    /// A lower bound on the distance, up to rounding: the length of the column of `node` or, if that
+    /// is sparse and within `cutoff`, the norm on the plane of the node and the rest of its column.
     pub fn bound(&mut self, memory: Scaled, node: usize, cutoff: f64) -> f64 {
         let Self { state, column, touched, finder, .. } = self;
         let unit = normalising_power_of_two(self.state_weight.max(memory.total_weight()));
@@ -60,7 +60,8 @@ impl<'a> Columns<'a> {
             // A difference of Laplacians ignores the constant part of a node's indicator vector.
             let n = column.len() as f64;
             bound = ((diagonal * diagonal + coupling) * n / (n - 1.0)).sqrt();
-            if bound <= cutoff * unit {
+            // On a dense difference, Lanczos itself gets as far in less time.
+            if bound <= cutoff * unit && 2 * touched.len() < column.len() {
                 let quotient = self.energy_difference(memory, unit) / coupling;
                 bound = bound.max(plane_norm([diagonal, quotient], coupling) - ROUNDING);
             }
