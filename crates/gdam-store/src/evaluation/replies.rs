@@ -60,15 +60,16 @@ pub(super) fn ask(
         let asked = asked.collect::<Result<Vec<Asked>>>()?;
 
         let index = BaselineIndex::new(Baseline::Pearson, &graphs)?;
-        replies
-            .pearson
-            .extend(progress.map(&asked, asked.len(), usize::MAX, |one| correlate(&index, one))?);
+        replies.pearson.extend(
+            progress.map(&asked, asked.len(), usize::MAX, |one| Ok([correlate(&index, one)?]))?,
+        );
         for (&geometry, replies) in geometries.iter().zip(&mut replies.by_geometry) {
             let memory = Memory::with_labels(graphs, memory.labels().to_vec(), geometry)?;
             replies.extend(if geometry.is_operator_norm() {
                 // The first search builds the index, which the others then share.
                 memory.nearest(&memory.graphs()[0], 1, Solver::Fast)?;
-                progress.map(&asked, asked.len(), usize::MAX, |one| pass_over(&memory, one))?
+                progress
+                    .map(&asked, asked.len(), usize::MAX, |one| Ok([pass_over(&memory, one)?]))?
             } else {
                 refit(&memory, &asked, &mut progress)?
             });
@@ -158,7 +159,7 @@ fn refit(memory: &Memory, asked: &[Asked], progress: &mut Progress) -> Result<Ve
         let at_once = if is_small { rayon::current_num_threads() } else { 1 };
         let found = progress.map(&folds, weight, at_once, |f| answer_fold(memory, asked, f))?;
         let queries = folds.into_iter().flat_map(|fold| fold.queries);
-        Ok::<BTreeMap<_, _>, crate::Error>(queries.zip(found.into_iter().flatten()).collect())
+        Ok::<BTreeMap<_, _>, crate::Error>(queries.zip(found).collect())
     };
     let (own, strangers) = (own_folds(memory, &probes), stranger_folds(memory, &probes));
     let weight = asked.len() * own.len() / (own.len() + strangers.len());
@@ -245,21 +246,27 @@ struct Progress<'a> {
 }
 
 impl Progress<'_> {
-    /// Maps `items`, at most `at_once` at a time, as a stage that is worth `weight` of the total.
-    fn map<I: Sync, T: Send>(
+    /// Joins the results for `items`, of which at most `at_once` are under way, as a stage that is
+    /// worth `weight` of the total.
+    fn map<I: Sync, R: IntoIterator + Send>(
         &mut self,
         items: &[I],
         weight: usize,
         at_once: usize,
-        work: impl Fn(&I) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
+        work: impl Fn(&I) -> Result<R> + Sync,
+    ) -> Result<Vec<R::Item>> {
         let (before, total) = (self.done, self.total);
         self.done += weight;
         let mut watcher =
             |done: usize, of: usize| (self.watcher)(before + weight * done / of.max(1), total);
         in_batches(items, &mut watcher, |batch| {
-            let groups = batch.chunks(at_once);
-            groups.flat_map(|group| group.par_iter().map(&work).collect::<Vec<_>>()).collect()
+            // Kept apart, the small results would stop glibc from reusing the space of each fit.
+            let mut joined = Vec::with_capacity(batch.len());
+            for group in batch.chunks(at_once) {
+                let results = group.par_iter().map(&work).collect::<Result<Vec<_>>>()?;
+                joined.extend(results.into_iter().flatten());
+            }
+            Ok(joined)
         })
     }
 }
