@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use gdam_core::Geometry;
 use gdam_io::{Decimal, Filter, Layout, Negative, ReadOptions, Separator, Source, Symmetrize};
-use gdam_store::{Alignment, Entry, Models, Query, Recipe, Seen, Selection, Store};
+use gdam_store::{Alignment, Entry, Loaded, Models, Query, Recipe, Seen, Selection, Store};
 
 use crate::terminal::{note, with_progress};
 
@@ -109,7 +109,7 @@ fn either(yes: bool, no: bool) -> Option<bool> {
 
 impl Reading {
     /// The recipe that the flags give.
-    pub fn recipe(&self) -> Recipe {
+    fn recipe(&self) -> Recipe {
         let read = ReadOptions {
             source: self.source.clone(),
             target: self.target.clone(),
@@ -134,14 +134,14 @@ impl Reading {
         }
     }
 
-    /// Reads `paths`, but not the `lists` of labels or nodes in their folders, and prints the notes.
+    /// Reads `paths`, but not the `lists` of labels or nodes among them, and prints the notes.
     /// A store's recipe fills in for flags that are not given.
     pub fn load(
         &self,
         paths: &[PathBuf],
         lists: &[PathBuf],
         store: Option<&Store>,
-    ) -> Result<Vec<Entry>> {
+    ) -> Result<Loaded> {
         let recipe = store.map_or_else(|| self.recipe(), |store| self.recipe().or(store.recipe()));
         let selection = Selection {
             filters: self.filters.clone(),
@@ -153,7 +153,7 @@ impl Reading {
             gdam_store::load(paths, &recipe, &selection, watcher)
         })?;
         loaded.notes.iter().for_each(note);
-        Ok(loaded.entries)
+        Ok(loaded)
     }
 }
 

@@ -81,9 +81,12 @@ impl Filter {
                 // A day includes all its hours.
                 Some(cell.bytes().take(self.value.len()).cmp(self.value.bytes().take(cell.len())))
             }
-            Kind::Moment | Kind::Quoted | Kind::Word => {
-                Some(composed(cell).as_ref().cmp(&self.value))
+            Kind::Moment => {
+                let finer = cell.strip_prefix(&self.value);
+                let is_within = finer.is_some_and(|rest| !rest.starts_with(char::is_numeric));
+                is_within.then_some(Ordering::Equal)
             }
+            Kind::Quoted | Kind::Word => Some(composed(cell).as_ref().cmp(&self.value)),
             // Long identifiers and timestamps have more digits than a float.
             Kind::Number(number)
                 if number.abs() > 1e15

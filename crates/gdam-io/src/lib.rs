@@ -52,7 +52,7 @@ pub use limits::{
     MAX_COLUMNS, MAX_EDGES, MAX_GRAPHS, MAX_MATRIX_NODES, MAX_NODES, MAX_TEXT_BYTES,
     MAX_UNPACKED_BYTES,
 };
-pub use lists::{read_labels, read_node_names};
+pub use lists::{read_first_cells, read_labels, read_node_names};
 pub use names::{named_nodes, numbered_nodes};
 pub use note::Note;
 pub use options::{Decimal, Layout, Negative, ReadOptions, Remembered, Separator, Symmetrize};

@@ -110,6 +110,23 @@ pub fn read_node_names(source: &Source) -> Result<Vec<String>> {
     })
 }
 
+/// The first cell of each row of a text table, past any index that pandas or R put before it.
+///
+/// ```
+/// let source = gdam_io::Source::bytes("people.csv", ",id,age\n0,ann,34\n");
+/// assert_eq!(gdam_io::read_first_cells(&source)?, ["id", "ann"]);
+/// # Ok::<(), gdam_io::Error>(())
+/// ```
+pub fn read_first_cells(source: &Source) -> Result<Vec<String>> {
+    source.read(|stream| {
+        let text = stream.text()?;
+        let sheet = Sheet::new(&text, None)?;
+        let first = sheet.first_full_row();
+        let column = usize::from(is_index(sheet.head[first].cell(0)));
+        Ok(sheet.rows_from(first).preview().map(|row| row.cell(column).to_owned()).collect())
+    })
+}
+
 fn text_of(row: &Row, column: usize, what: &str) -> Result<String> {
     match row.cell(column) {
         "" => Err(Error::malformed(format!("missing {what}"))),

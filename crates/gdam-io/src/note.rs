@@ -25,6 +25,8 @@ pub enum Note {
     DefaultWeights(usize),
     /// Each edge counts 1, though these numeric columns or attributes could be weights.
     WeightUnused(Vec<String>),
+    /// Each edge counts 1 on request, though the file has weights under that very name.
+    WeightIgnored,
     /// The weights come from this column, which is not called `weight`.
     WeightTaken(String),
     /// The nodes are named by this attribute, since their IDs are only positions.
@@ -66,6 +68,7 @@ impl fmt::Display for Note {
             Self::WeightUnused(names) => {
                 format!("each edge counts 1; --weight can name one of {}", listing(names))
             }
+            Self::WeightIgnored => "ignored the weights, under --weight none".into(),
             Self::WeightTaken(name) => {
                 format!("took the weights from {}; --weight none counts each edge 1", excerpt(name))
             }

@@ -44,7 +44,8 @@ pub struct ReadOptions {
     pub source: Option<String>,
     /// `--target`: the column of each edge's second node.
     pub target: Option<String>,
-    /// `--weight`: the column or edge attribute of the weights; `none` counts each edge 1.
+    /// `--weight`: the column or edge attribute of the weights. `none` counts each edge 1, and so
+    /// does `optional` in a file that has nothing called `weight`.
     pub weight: Option<String>,
     /// `--by`: the column whose values split a long table into graphs.
     pub by: Option<String>,
@@ -64,6 +65,19 @@ pub struct ReadOptions {
     pub separator: Option<Separator>,
     /// `--decimal`: the decimal mark of a text table.
     pub decimal: Option<Decimal>,
+}
+
+impl ReadOptions {
+    /// Turns a `weight` of `none` into `optional`.
+    pub fn make_weights_optional(&mut self) {
+        if self.weight_is("none") {
+            self.weight = Some("optional".into());
+        }
+    }
+
+    pub(crate) fn weight_is(&self, word: &str) -> bool {
+        self.weight.as_deref().is_some_and(|name| name.eq_ignore_ascii_case(word))
+    }
 }
 
 /// The names in [`ReadOptions`] that a store remembered, and nobody asked for. A file without them

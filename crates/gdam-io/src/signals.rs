@@ -80,6 +80,10 @@ fn from_array(array: Array) -> Result<Signals> {
         let (sample, channel) = (at / channels, at % channels);
         refuse!("sample {sample} of channel {channel} is {}, but must be finite", values[at]);
     }
+    let is_mirrored = |at: usize| values[at] == values[at % channels * channels + at / channels];
+    if samples == channels && channels > 2 && (0..values.len()).all(is_mirrored) {
+        refuse!("this is a symmetric matrix, not signals; --no-signals reads it as a graph");
+    }
     Ok(Signals { channels: numbered_nodes(channels)?, values, notes: Vec::new() })
 }
 
@@ -96,16 +100,19 @@ fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
     let channels = match header {
         None => numbered_nodes(width)?,
         Some(names) => {
-            let leading =
-                names.iter().take(2).take_while(|name| is_index(name) || is_time(name)).count();
             let cells = |column| sheet.head[start..].iter().map(move |row| row.cell(column));
             let is_words = |column| !cells(column).any(is_number) && cells(column).any(is_text);
-            // Further along, `t` or `frame` may well be a channel, but then it does not only rise.
             let is_clock = |column: usize| {
-                is_time(&names[column]) && cells(column).map(rough_value).is_sorted()
+                // `T` may be a temperature, and a later `frame` a channel, unless they only rise.
+                let is_sure = column < 2 && names[column].len() > 2;
+                is_time(&names[column]) && (is_sure || cells(column).map(rough_value).is_sorted())
             };
+            if *names == ["source", "target", "weight"] {
+                refuse!("this is an edge list, not signals; --no-signals reads it as a graph");
+            }
+            let indices = names.iter().take(2).take_while(|name| is_index(name)).count();
             let skipped = columns.extract_if(.., |&mut column| {
-                column < leading || is_words(column) || is_clock(column)
+                column < indices || is_words(column) || is_clock(column)
             });
             let skipped =
                 skipped.map(|column| names[column].clone()).filter(|name| !name.is_empty());
@@ -189,8 +196,8 @@ fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usi
     }
 }
 
-/// Sensors are often known by numbers. Fails if the first row has a different whole number in each
-/// column, and those are unlike the samples below.
+/// Channels are often known by numbers: positions, serial numbers, wavelengths. Fails if the first
+/// row could hold such names, and is unlike the samples below.
 fn check_first_sample(rows: &[Row]) -> Result<()> {
     const ENOUGH_ROWS: usize = 5;
     let Some((first, below)) = rows.split_first() else { return Ok(()) };
@@ -200,12 +207,15 @@ fn check_first_sample(rows: &[Row]) -> Result<()> {
         let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
         rough_value(cell).is_some_and(|x| x < low - (high - low) || x > high + (high - low))
     };
-    if below.len() >= ENOUGH_ROWS
-        && first.cells.len() > 1
-        && is_whole(first)
-        && named_nodes(first.cells.iter().map(ToString::to_string)).is_ok()
-        && (!below.iter().any(is_whole) || first.cells.iter().enumerate().all(is_far_out))
-    {
+    let stands_out = || match is_whole(first) {
+        true if !below.iter().any(is_whole) => true,
+        false if !first.cells.iter().map(|cell| rough_value(cell)).is_sorted() => false,
+        _ => first.cells.iter().enumerate().all(is_far_out),
+    };
+    let are_distinct =
+        first.cells.len() > 1 && named_nodes(first.cells.iter().map(ToString::to_string)).is_ok();
+    let are_positions = first.cells.len() > 2 && counts_up(first.cells.iter());
+    if are_positions || (below.len() >= ENOUGH_ROWS && are_distinct && stands_out()) {
         let doubt = format!("{} may name the channels or be a sample", excerpt(first.text()));
         return Err(Error::ambiguous(doubt, "--header or --no-header").at_line(first.line));
     }

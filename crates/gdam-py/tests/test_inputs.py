@@ -149,6 +149,8 @@ def test_a_mask_follows_the_rows_that_it_comes_with(memory, queries):
     expected = memory.recall(queries[3], seen=mask).matches
     turned = memory.recall(queries[3, ::-1, ::-1], nodes=backwards, seen=mask[::-1])
     assert turned.matches == expected
+    table = pd.DataFrame(queries[3]).iloc[::-1]
+    assert memory.recall(table, seen=mask[::-1]).matches == expected
     assert memory.recall(queries[3], seen=pd.Series(mask)[::-1]).matches == expected
     with pytest.raises(ValueError, match="boolean"):
         memory.recall(queries[3], seen=mask.astype(int))
@@ -160,3 +162,17 @@ def test_networkx_weights_under_another_name_are_not_lost_in_silence():
     assert gdam.spectrum(nx.Graph([(0, 1, {"Weight": 3})]))[-1] == pytest.approx(6)
     with pytest.warns(gdam.InputWarning, match="count"):
         gdam.spectrum(nx.Graph([(0, 1, {"count": 3})]))
+
+
+def test_the_first_graphs_must_have_the_weights_that_were_asked_for(tmp_path):
+    (tmp_path / "g.csv").write_text("source,target,weight,count\na,b,3,7\n")
+    for graph in [tmp_path / "g.csv", nx.Graph([(0, 1, {"weight": 3, "count": 7})])]:
+        with pytest.raises(ValueError, match="cnt"):
+            gdam.Memory(weight="cnt").add(graph)
+
+
+def test_bytes_are_text(graphs):
+    memory = gdam.Memory()
+    memory.add(graphs[:2], ids=np.array([b"a", b"b"]))
+    assert memory.ids == ["a", "b"]
+    assert b"a" in memory

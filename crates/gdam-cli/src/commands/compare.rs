@@ -66,7 +66,8 @@ impl Compare {
     }
 
     fn only_graph(&self, path: &PathBuf) -> Result<NamedGraph> {
-        match <[_; 1]>::try_from(self.reading.load(std::slice::from_ref(path), &[], None)?) {
+        match <[_; 1]>::try_from(self.reading.load(std::slice::from_ref(path), &[], None)?.entries)
+        {
             Ok([entry]) => Ok(entry.graph),
             Err(entries) => bail!(
                 "{} holds {} graphs, but compare takes one; --where, --models or --include selects",

@@ -26,7 +26,7 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let inputs = [self.input];
-        let entries = self.reading.load(&inputs, &[], None)?;
+        let entries = self.reading.load(&inputs, &[], None)?.entries;
         let (ids, mut graphs): (Vec<_>, Vec<_>) =
             entries.into_iter().map(|entry| (entry.id, entry.graph)).unzip();
         // Without names, only a common order of nodes keeps the graphs comparable.

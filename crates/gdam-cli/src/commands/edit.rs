@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 use gdam_core::Geometry;
-use gdam_store::{Entry, Error, Recipe, Store, counted, mean_by_label};
+use gdam_store::{Entry, Error, Loaded, Recipe, Store, counted, mean_by_label};
 
 use crate::inputs::{Labelling, Reading, geometry};
 use crate::terminal::{note, with_progress};
@@ -27,11 +27,13 @@ pub struct Memories {
 }
 
 impl Memories {
-    fn load(&self, store: Option<&Store>) -> Result<Vec<Entry>> {
-        let mut entries =
+    /// The graphs, and how they were read.
+    fn load(&self, store: Option<&Store>) -> Result<(Vec<Entry>, Recipe)> {
+        let Loaded { mut entries, recipe, .. } =
             self.reading.load(&self.inputs, self.labelling.labels.as_slice(), store)?;
         self.labelling.apply(&mut entries, store)?;
-        Ok(if self.mean { mean_by_label(entries)? } else { entries })
+        let recipe = Recipe { label_pattern: self.labelling.label.clone(), ..recipe };
+        Ok((if self.mean { mean_by_label(entries)? } else { entries }, recipe))
     }
 }
 
@@ -64,10 +66,8 @@ impl Build {
                 path.display()
             );
         }
-        let recipe =
-            Recipe { label_pattern: memories.labelling.label.clone(), ..memories.reading.recipe() };
+        let (entries, recipe) = memories.load(None)?;
         let mut store = Store::new(geometry, &recipe);
-        let entries = memories.load(None)?;
         with_progress("building", |_| {
             store.add(entries, false)?;
             if force { store.save(&path) } else { store.save_new(&path) }
@@ -90,7 +90,7 @@ pub struct Add {
 impl Add {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         update(&self.store, out, |store| {
-            let entries = self.memories.load(Some(store))?;
+            let (entries, _) = self.memories.load(Some(store))?;
             let is_labelled = store.ids().zip(store.labels()).any(|(id, label)| id != label);
             let lacks_label =
                 |entry: &&Entry| entry.label == entry.id && !store.contains(&entry.id);

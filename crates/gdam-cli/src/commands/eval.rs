@@ -57,7 +57,7 @@ impl Eval {
         } else if self.queries.is_empty() {
             Trials::Simulated
         } else {
-            let mut entries = self.reading.load(&self.queries, &lists, Some(&store))?;
+            let mut entries = self.reading.load(&self.queries, &lists, Some(&store))?.entries;
             self.labelling.apply(&mut entries, Some(&store))?;
             queries = self.aligning.apply(entries, &store)?;
             Trials::Queries(&queries)

@@ -39,7 +39,7 @@ struct Contents<'a> {
 impl Inspect {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
         let mut entries =
-            self.reading.load(&self.inputs, self.labelling.labels.as_slice(), None)?;
+            self.reading.load(&self.inputs, self.labelling.labels.as_slice(), None)?.entries;
         self.labelling.apply(&mut entries, None)?;
         if !self.json {
             let header = ["id", "label", ">nodes", ">edges", ">weight", "first nodes"];

@@ -65,8 +65,9 @@ impl Recall {
         self.out.iter().try_for_each(|path| protected.check(path))?;
         self.report.iter().try_for_each(|path| protected.check_page(path))?;
         let store = Store::load(&self.store)?;
-        let queries =
-            self.aligning.apply(self.reading.load(&self.queries, lists, Some(&store))?, &store)?;
+        let queries = self
+            .aligning
+            .apply(self.reading.load(&self.queries, lists, Some(&store))?.entries, &store)?;
         let options = RecallOptions {
             top: self.top,
             temperature: self.beta.map_or(Temperature::Auto, Temperature::Relative),

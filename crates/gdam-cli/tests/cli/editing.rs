@@ -114,13 +114,41 @@ fn tables_that_describe_a_folder_are_not_graphs() {
     sandbox.write_edges("study/sub-02.csv", "b,c,1");
     sandbox.write_edges("study/island.csv", "y,z,1");
     sandbox.write("study/participants.tsv", "sub-01\t34\nsub-02\t51\n");
+    sandbox.write("study/scans.csv", "file,age,sex,hand\nsub-01.csv,34,F,R\nsub-02.csv,51,M,L\n");
+    sandbox.write("study/groups.csv", "who,weight,group\nsub-01,61,a\nsub-02,80,b\n");
     sandbox.write("study/labels.csv", "id,label\nsub-01,ill\nsub-02,well\nisland,far\n");
     let notes = sandbox.ok("build s.gdam study --labels study/labels.csv").stderr;
     assert!(notes.contains("participants.tsv: skipped"), "{notes}");
     assert_eq!(sandbox.json("list s.gdam")[0]["ids"], json!(["island", "sub-01", "sub-02"]));
 
+    assert_eq!(sandbox.json("recall s.gdam study").len(), 3);
     sandbox.ok("add s.gdam study/sub-02.csv --replace");
     assert_eq!(sandbox.json("list s.gdam")[0]["labels"], json!(["far", "ill", "well"]));
+}
+
+#[test]
+fn graphs_whose_nodes_name_the_files_are_kept() {
+    let sandbox = Sandbox::new();
+    for (ego, rows) in
+        [("ann", "ann,bo,1\nbo,cy,1"), ("bo", "bo,ann,1\nann,cy,2"), ("cy", "cy,di,1")]
+    {
+        sandbox.write_edges(&format!("egos/{ego}.csv"), rows);
+    }
+    assert_eq!(sandbox.json("inspect egos").len(), 3);
+}
+
+#[test]
+fn a_store_that_counts_rows_reads_the_weights_that_it_wrote() {
+    let sandbox = Sandbox::new();
+    sandbox.write("x.csv", "source,target,fare\na,b,9\na,b,9\na,b,9\nb,c,9\n");
+    sandbox.write("y.csv", "source,target,fare\na,b,1\nb,c,9\n");
+    sandbox.ok("build s.gdam x.csv y.csv --weight none");
+    for out in ["o.csv", "o.graphml"] {
+        sandbox.ok(&format!("recall s.gdam x.csv --out {out}"));
+        assert_eq!(sandbox.json(&format!("recall s.gdam {out}"))[0]["matches"][0]["id"], "x");
+    }
+    sandbox.ok("build plain.gdam o.csv --weight none");
+    assert_eq!(sandbox.json("recall plain.gdam o.csv")[0]["matches"][0]["distance"], 0.0);
 }
 
 #[test]

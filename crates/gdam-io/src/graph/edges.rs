@@ -72,7 +72,7 @@ pub(super) fn suggests_weight(name: &str) -> bool {
 
 /// Whether the user has asked for each edge to count 1.
 pub(super) fn is_unweighted(options: &ReadOptions) -> bool {
-    options.weight.as_deref().is_some_and(|name| same_name(name, "none"))
+    options.weight_is("none") || options.weight_is("optional")
 }
 
 /// Numbers names in the order in which they come.

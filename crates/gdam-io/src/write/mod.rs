@@ -7,7 +7,6 @@ mod table;
 use std::fmt;
 use std::io::{BufWriter, Write};
 
-pub(crate) use self::table::LONG_TABLE_HEADER;
 pub use self::table::write_long_table;
 use crate::error::refuse;
 use crate::{Format, NamedGraph, Note, Result};

@@ -6,8 +6,6 @@ use super::{Exact, check_names};
 use crate::table::is_number;
 use crate::{NamedGraph, Result, csv_cell};
 
-pub(crate) const LONG_TABLE_HEADER: [&str; 4] = ["graph", "source", "target", "weight"];
-
 /// Writes graphs as one CSV table, `graph,source,target,weight`, which reads back as those graphs.
 ///
 /// ```
@@ -22,7 +20,7 @@ pub fn write_long_table<'a>(
     graphs: impl IntoIterator<Item = (impl AsRef<str>, &'a NamedGraph)>,
 ) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, writer);
-    writeln!(out, "{}", LONG_TABLE_HEADER.join(","))?;
+    writeln!(out, "graph,source,target,weight")?;
     for (id, graph) in graphs {
         check_names(graph)?;
         rows(&mut out, graph, &format!("{},", csv_cell(id.as_ref())), ',')?;

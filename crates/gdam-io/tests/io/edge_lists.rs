@@ -136,6 +136,7 @@ fn dates_are_compared_only_if_they_sort_as_text() {
     let table = |first: &str| format!("day,source,target\n{first},a,b\n2024-04-01 00:00,b,c\n");
     gives(table("2024-03-31 10:00"), "--where day<=2024-03-31", "a-b:1");
     gives(table("2024-03-31"), "--where day>2024-03", "b-c:1");
+    gives(table("2024-03-31T10:00"), "--where day!=2024-03-31", "b-c:1");
     refuses(table("3/31/2024"), "--where day<=2024-03-31", "written another way");
 }
 
@@ -154,6 +155,7 @@ fn a_header_with_a_number_is_not_taken_for_an_edge() {
 #[test]
 fn a_long_table_is_never_merged_in_silence() {
     gives("graph,source,target,weight\nx,a,b,1\ny,a,b,2\n", "", "[x] a-b:1 | [y] a-b:2");
+    gives(",Source,Target,Graph\n0,a,b,x\n1,b,c,y\n", "", "[x] a-b:1 | [y] b-c:1");
     let merged = read(FLIGHTS, "--source origin --target dest --by airline --remembered").unwrap();
     assert!(merged.notes.contains(&Note::NotSplit("airline".into())));
 }

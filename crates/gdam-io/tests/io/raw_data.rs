@@ -127,7 +127,20 @@ fn numbers_that_may_name_the_sensors_are_not_taken_for_a_sample() {
         assert!(error.to_string().contains("--header or --no-header"), "{error}");
         assert!(signals(format!("0,0\n{samples}")).is_ok());
     }
-    assert_eq!(*signals("x,t\n1,5\n2,3\n").unwrap().channels, ["x", "t"]);
+    for text in
+        ["400.5,401.5\n".to_owned() + &"0.1,0.9\n0.5,0.2\n".repeat(3), "0,1,2\n5,1,0\n".into()]
+    {
+        assert!(signals(text).unwrap_err().to_string().contains("--header or --no-header"));
+    }
+    assert_eq!(*signals("T,x\n5,1\n3,2\n").unwrap().channels, ["T", "x"]);
+}
+
+#[test]
+fn graphs_are_not_taken_for_signals() {
+    let matrix = npy("|u1", false, "(3, 3)", &[0, 1, 2, 1, 0, 3, 2, 3, 0]);
+    for graph in [matrix, "source,target,weight\n0,1,0.5\n".into()] {
+        assert!(signals(graph).unwrap_err().to_string().contains("--no-signals"));
+    }
 }
 
 #[test]

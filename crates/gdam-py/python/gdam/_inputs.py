@@ -16,20 +16,28 @@ from ._graph import PLAIN_RECIPE, Floats, Graph, Path, warn
 PIECE_ENTRIES = 1 << 22
 
 
+def as_text(value: object) -> str:
+    """An ID, a label or a node as text."""
+    return value.decode() if isinstance(value, bytes) else str(value)
+
+
+def as_list(values: object) -> list[object]:
+    """The values, of which a lone string or number is one."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        return [values]
+    return list(values)
+
+
 def names(values: object) -> list[str]:
-    """IDs, labels or nodes as text. A lone string or number is one name."""
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        return [str(values)]
-    return [str(value) for value in values]
+    """IDs, labels or nodes as text."""
+    return [as_text(value) for value in as_list(values)]
 
 
 def in_order(what: str, values: object) -> list[str]:
     """`names`, where the place of each one matters."""
     if isinstance(values, set | frozenset | Mapping):
         raise TypeError(f"{what} must be a list in the right order, not a {type(values).__name__}")
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        values = [values]
-    listed = list(values)
+    listed = as_list(values)
     for place, value in enumerate(listed):
         is_nan = isinstance(value, float | np.floating) and np.isnan(value)
         if value is None or is_nan or type(value).__name__ in ("NAType", "NaTType"):
@@ -39,7 +47,7 @@ def in_order(what: str, values: object) -> list[str]:
 
 def seen_nodes(seen: Any, rows: Sequence[str]) -> list[str]:
     """The names in `seen`, or those of the `rows` that it marks as a boolean mask."""
-    flags = list(seen) if isinstance(seen, Iterable) and not isinstance(seen, str) else [seen]
+    flags = as_list(seen)
     if flags and all(isinstance(flag, bool | np.bool_) for flag in flags):
         if _is(seen, "pandas", "Series") and set(names(seen.index)) == set(rows):
             rows = names(seen.index)
@@ -135,7 +143,7 @@ class Batch:
     Attributes:
         graphs: The graphs, in order.
         names: The ID and the label of those that came with them, by their place.
-        nodes: The names of the rows of the plain matrices among them, if they were given.
+        rows: The names of the rows of the last matrix among them, if it has any.
         objects: The nodes of the NetworkX graphs among them, by name.
     """
 
@@ -145,12 +153,15 @@ class Batch:
         nodes: Iterable[Hashable] | None = None,
         stored: _native.Recipe = PLAIN_RECIPE,
         labelled: bool = False,
+        binding: bool = False,
     ) -> None:
+        """With `binding`, graphs must have the columns that `stored` names, as in `gdam build`."""
         self.graphs: list[_native.Graph] = []
         self.names: dict[int, tuple[str, str]] = {}
         self.objects: dict[str, Hashable] = {}
-        self.nodes = None if nodes is None else in_order("nodes", nodes)
-        self._recipe, self._labelled = stored, labelled
+        self._nodes = None if nodes is None else in_order("nodes", nodes)
+        self.rows = self._nodes
+        self._recipe, self._labelled, self._binding = stored, labelled, binding
         self._notes: dict[str, None] = {}
         if not self._add_single(given):
             self._add_several(given)
@@ -204,7 +215,7 @@ class Batch:
         if isinstance(given, np.ndarray):
             if given.dtype == object and given.ndim == 1:
                 return False
-            self._add_array(given, self.nodes)
+            self._add_array(given, self._nodes)
         elif isinstance(given, Graph):
             self._add_graph(given)
         elif isinstance(given, str | os.PathLike):
@@ -216,9 +227,9 @@ class Batch:
         elif _is(given, "pandas", "DataFrame"):
             self._add_table(given)
         elif hasattr(given, "__array__") and not _is(given, "pandas", "Series"):
-            self._add_array(np.asarray(given), self.nodes)
+            self._add_array(np.asarray(given), self._nodes)
         elif isinstance(given, list | tuple) and given and _is_row(given[0]):
-            self._add_array(np.array(given), self.nodes)
+            self._add_array(np.array(given), self._nodes)
         else:
             return False
         return True
@@ -233,7 +244,8 @@ class Batch:
         self.objects.update(graph._objects)
 
     def _add_files(self, paths: Sequence[Path]) -> None:
-        for graph in read_with(paths, {}, self._recipe, self._labelled):
+        options = dict(self._recipe.settings()) if self._binding else {}
+        for graph in read_with(paths, options, self._recipe, self._labelled):
             self._add_graph(graph)
 
     def _add_array(self, array: Any, nodes: list[str] | None) -> None:
@@ -252,12 +264,13 @@ class Batch:
             raise ValueError(f"the shape is {matrix.shape}, but must be (n, n)")
         coo = matrix.tocoo()
         entries = (coo.row.astype(np.uintp), coo.col.astype(np.uintp), real(coo.data))
-        self._keep(_native.from_sparse(matrix.shape[0], entries, self.nodes, self._recipe))
+        self._keep(_native.from_sparse(matrix.shape[0], entries, self._nodes, self._recipe))
 
     def _add_table(self, table: Any) -> None:
         rows, columns = names(table.index), names(table.columns)
         if sorted(rows) != sorted(columns):
             raise ValueError("a DataFrame must have the same node names as index and as columns")
+        self.rows = rows
         place = {name: column for column, name in enumerate(columns)}
         self._add_array(table.to_numpy()[:, [place[name] for name in rows]], rows)
 
@@ -280,9 +293,12 @@ class Batch:
         values = {
             key: value for _, _, data in graph.edges(data=True) for key, value in data.items()
         }
-        for name in (wanted.lower(), "weight"):
+        must_have = self._binding and wanted != "weight" and graph.number_of_edges() > 0
+        for name in [wanted.lower()] if must_have else [wanted.lower(), "weight"]:
             if found := [key for key in values if isinstance(key, str) and key.lower() == name]:
                 return found[0]
+        if must_have:
+            raise ValueError(f"no edge has the attribute {wanted!r}; there are {list(values)}")
         if unused := [key for key, value in values.items() if isinstance(value, Real)]:
             self._notes[f"each edge counts 1; Memory(weight=...) can name one of {unused}"] = None
         return wanted

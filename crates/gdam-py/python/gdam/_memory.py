@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _native
 from ._graph import Floats, Graph, NodeObjects, Path, warn
-from ._inputs import Batch, count, names, read_with, recipe, seen_nodes
+from ._inputs import Batch, as_text, count, names, read_with, recipe, seen_nodes
 from ._results import Evaluation, Match, Result
 
 Names: TypeAlias = Iterable[Hashable] | None
@@ -98,7 +98,7 @@ class Memory:
                 labels stay, unless others are given.
             mean: Store one averaged graph for each label, with the label as its ID.
         """
-        batch = Batch(graphs, nodes, self._store.recipe(), labelled=labels is None)
+        batch = Batch(graphs, nodes, self._store.recipe(), labels is None, binding=len(self) == 0)
         free = (id for id in map(str, itertools.count(len(self))) if id not in self)
         self._store.add(batch.items(ids, labels, free), replace, mean)
         self._objects = self._objects_with(batch)
@@ -127,8 +127,8 @@ class Memory:
             beta: The relative inverse temperature; lower blends more graphs. By default 1000, or
                 more to keep near-duplicates apart.
             partial: Nodes that the query does not name are unseen, not isolated.
-            seen: The nodes that the query has seen, as names or as a boolean mask over `nodes`,
-                or else over `Memory.nodes`. It implies `partial`.
+            seen: The nodes that the query has seen, as names or as a boolean mask over its named
+                rows, or else over `Memory.nodes`. It implies `partial`.
             nodes: The names of the rows of a plain matrix.
             drop_unknown: Leave out nodes that the memory lacks, which are otherwise an error.
             exact: Run the dense eigensolver on every stored graph: the same result, slowly.
@@ -209,7 +209,7 @@ class Memory:
     def _align(
         self, batch: Batch, ids: Names, labels: Names, drop: bool, partial: bool, seen: Names
     ) -> _native.Queries:
-        listed = None if seen is None else seen_nodes(seen, batch.nodes or self.nodes)
+        listed = None if seen is None else seen_nodes(seen, batch.rows or self.nodes)
         items = batch.items(ids, labels, (f"query {place}" for place in itertools.count()))
         queries = self._store.align(items, drop, partial, listed)
         if partial and listed is None and items and not queries.any_partial():
@@ -234,7 +234,7 @@ class Memory:
         return self._store.count()
 
     def __contains__(self, id: object) -> bool:
-        return self._store.contains(str(id))
+        return self._store.contains(as_text(id))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.ids)
@@ -243,7 +243,7 @@ class Memory:
         """The stored graph with this ID."""
         if id not in self:
             raise KeyError(id)
-        return Graph(*self._store.get(str(id)), self._objects)
+        return Graph(*self._store.get(as_text(id)), self._objects)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_store": self._store.to_bytes()}

@@ -1,12 +1,13 @@
 //! Reading files and folders into entries, the same way for every command.
 
+mod catalogue;
 mod raw;
 mod recipe;
 mod walk;
 
 use std::path::PathBuf;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMap, HashMapExt};
 use gdam_io::{Format, Kind, Note, Part, read_graphs};
 use rayon::prelude::*;
 
@@ -22,12 +23,14 @@ pub struct Loaded {
     pub entries: Vec<Entry>,
     /// What was skipped, dropped or added up on the way, a line each.
     pub notes: Vec<String>,
+    /// The recipe as a store of these graphs should remember it.
+    pub recipe: Recipe,
 }
 
 /// Reads files, folders or `-` (standard input), on all cores.
 ///
 /// An ID is a file's name without extensions or, within a folder, its path from there. Several
-/// graphs in a file are `NAME/K`, or the values of the `by` column. Fails on the first file that
+/// graphs in a file are `NAME/K`, or the values of the `by` column. Fails if a file
 /// cannot be read, if an ID is there twice, or if there is no graph at all.
 pub fn load(
     paths: &[PathBuf],
@@ -41,17 +44,14 @@ pub fn load(
     let mut notes = Vec::new();
     let inputs = walk::list(paths, selection, &mut notes)?;
     let mut files = in_batches(&inputs, watcher, |batch| {
-        let read: Vec<_> = batch.par_iter().map(|input| read(input, recipe, selection)).collect();
-        read.into_iter().collect()
+        Ok(batch.par_iter().map(|input| read(input, recipe, selection)).collect())
     })?;
-
-    for place in catalogues(&inputs, &files) {
+    for place in catalogue::find(&inputs, &files) {
         let name = inputs[place].source.name();
-        notes.push(format!(
-            "{name}: skipped, as it lists the other files and shares no node with them"
-        ));
-        files[place] = File::default();
+        notes.push(format!("{name}: skipped, as its rows are about the other files"));
+        files[place] = Ok(File::default());
     }
+    let files = files.into_iter().collect::<Result<Vec<_>>>()?;
 
     let mut origins = HashMap::new();
     let (mut merged, mut noted) = (Vec::new(), Vec::new());
@@ -70,32 +70,14 @@ pub fn load(
     }
     let place = if let [only] = noted[..] { only.to_owned() } else { counted(noted.len(), "file") };
     notes.extend(merged.iter().map(|note| format!("{place}: {note}")));
-    Ok(Loaded { entries: files.into_iter().flat_map(|file| file.0).collect(), notes })
+    let mut recipe = recipe.clone();
+    if !merged.contains(&Note::WeightIgnored) {
+        recipe.read.make_weights_optional();
+    }
+    Ok(Loaded { entries: files.into_iter().flat_map(|file| file.0).collect(), notes, recipe })
 }
 
 type File = (Vec<Entry>, Vec<Note>);
-
-/// The tables that came with a folder and describe its graphs, such as `participants.tsv`.
-fn catalogues(inputs: &[Input], files: &[File]) -> Vec<usize> {
-    let nodes = |place: usize| files[place].0.iter().take(1).flat_map(|e| e.graph.nodes.iter());
-    let found = || (0..inputs.len()).filter(|&place| inputs[place].came_unasked);
-    let mut files_with: HashMap<&str, usize> = HashMap::new();
-    found().flat_map(nodes).for_each(|node| *files_with.entry(node).or_default() += 1);
-    if files_with.values().all(|&count| count == 1) {
-        return Vec::new();
-    }
-    let words = |text: &str| -> Vec<String> {
-        text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect()
-    };
-    let id_words: HashSet<_> = inputs.iter().flat_map(|input| words(&input.id)).collect();
-    let names_a_file = |node: &&String| words(node).iter().all(|word| id_words.contains(word));
-    let is_catalogue = |&place: &usize| {
-        files[place].0.len() == 1
-            && nodes(place).all(|node| files_with[node.as_str()] == 1)
-            && nodes(place).filter(names_a_file).nth(1).is_some()
-    };
-    found().filter(is_catalogue).collect()
-}
 
 fn read(input: &Input, recipe: &Recipe, selection: &Selection) -> Result<File> {
     let Input { id, source, .. } = input;

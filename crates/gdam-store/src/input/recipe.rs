@@ -117,7 +117,7 @@ pub struct Selection {
     pub filters: Vec<Filter>,
     /// `--include`: globs, of which a path within a folder must match one, if there are any.
     pub include: Vec<String>,
-    /// Files that a folder does not yield, such as that of `--labels`.
+    /// Files to pass over, such as that of `--labels`.
     pub except: Vec<PathBuf>,
     /// `--models`: the models of a protein structure; by default all.
     pub models: Option<Models>,

@@ -37,20 +37,20 @@ pub(super) fn list(
                 came_unasked: false,
             });
         } else if path.is_dir() {
-            inputs.append(&mut list_folder(path, &globs, &selection.except, notes)?);
+            inputs.append(&mut list_folder(path, &globs, notes)?);
         } else {
             inputs.push(Input { id: stem(path), source: Source::path(path), came_unasked: false });
         }
     }
+    let is_excepted = |input: &Input| {
+        let is_same = |path| same_file::is_same_file(path, input.source.name()).unwrap_or(false);
+        selection.except.iter().any(is_same)
+    };
+    inputs.retain(|input| !is_excepted(input));
     Ok(inputs)
 }
 
-fn list_folder(
-    folder: &Path,
-    globs: &GlobSet,
-    except: &[PathBuf],
-    notes: &mut Vec<String>,
-) -> Result<Vec<Input>> {
+fn list_folder(folder: &Path, globs: &GlobSet, notes: &mut Vec<String>) -> Result<Vec<Input>> {
     let visible = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -60,9 +60,6 @@ fn list_folder(
         let entry = entry.map_err(|cause| Error::Invalid(cause.to_string()))?;
         let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         if !entry.file_type().is_file() || !(globs.is_empty() || globs.is_match(relative)) {
-            continue;
-        }
-        if except.iter().any(|path| same_file::is_same_file(path, entry.path()).unwrap_or(false)) {
             continue;
         }
         // A file that a glob asks for is read whatever it is called.

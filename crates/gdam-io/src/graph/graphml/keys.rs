@@ -37,10 +37,15 @@ impl Attribute {
     }
 
     pub fn weight(keys: &[Key], options: &ReadOptions, builder: &mut GraphBuilder) -> Result<Self> {
+        let find = |name| Self::find(keys, "edge", name);
         if is_unweighted(options) {
+            match find("weight") {
+                Some(found) if options.weight_is("optional") => return Ok(found),
+                Some(_) => builder.note(Note::WeightIgnored),
+                None => {}
+            }
             return Ok(Self::default());
         }
-        let find = |name| Self::find(keys, "edge", name);
         let mut numeric: Vec<_> =
             of(keys, "edge").filter(|key| key.is_numeric).map(|key| key.name.clone()).collect();
         numeric.sort();

@@ -5,7 +5,6 @@ use crate::error::{excerpt, listing, refuse};
 use crate::graph::Reading;
 use crate::graph::edges::{is_unweighted, suggests_weight};
 use crate::table::{Row, Sheet, find_column, is_index, is_number, is_text, rough_value, same_name};
-use crate::write::LONG_TABLE_HEADER;
 use crate::{Cause, Error, Note, ReadOptions, Remembered, Result};
 
 pub(super) enum Weight {
@@ -36,12 +35,15 @@ impl Columns {
         let named = |kind, name: &Option<String>| {
             name.as_ref().map(|name| table.require(kind, name)).transpose()
         };
-        let is_own_long_table = names.is_some_and(|names| names == LONG_TABLE_HEADER);
-        let by = named("column (--by)", &options.by)?.or(is_own_long_table.then_some(0));
+        let by = named("column (--by)", &options.by)?;
+        let by = by.map_or_else(|| table.graph_column(), |by| Ok(Some(by)))?;
         let filtered =
             reading.filters.iter().map(|filter| table.require("column (--where)", filter.column()));
         let filtered = filtered.collect::<Result<Vec<_>>>()?;
         let has_keys = table.sample.first().is_some_and(Row::has_dictionary);
+        if is_unweighted(options) && table.by_name("weight")?.is_some() {
+            reading.builder.note(Note::WeightIgnored);
+        }
         let weight = match &options.weight {
             _ if is_unweighted(options) || has_keys => None,
             None => table.by_name("weight")?,
@@ -92,6 +94,9 @@ impl Table<'_> {
     /// The options, less the remembered columns that were meant for another kind of table.
     fn applicable(&self, options: &ReadOptions) -> Result<ReadOptions> {
         let (mut kept, remembered) = (options.clone(), options.remembered);
+        if options.weight_is("optional") && self.by_name("weight")?.is_some() {
+            kept.weight = None;
+        }
         if remembered == Remembered::default() {
             return Ok(kept);
         }
@@ -161,6 +166,12 @@ impl Table<'_> {
             self.sample.iter().filter(|row| test(row.cell(column))).count()
         };
         count(is_number) > count(is_text)
+    }
+
+    /// The column `graph`, in a table that has little else than customary ends and weights.
+    fn graph_column(&self) -> Result<Option<usize>> {
+        let is_plain = self.width <= 5 && self.customary_ends()?.is_some();
+        Ok(self.by_name("graph")?.filter(|_| is_plain))
     }
 
     fn customary_ends(&self) -> Result<Option<[usize; 2]>> {
