@@ -74,11 +74,13 @@ impl Filter {
         let what = || format!("{} in --where '{self}'", self.column);
         let order = match self.kind {
             Kind::Moment | Kind::Quoted if by_order && is_missing(cell) => None,
+            Kind::Moment
+                if (below || above) && !is_missing(cell) && !look_alike(cell, &self.value) =>
+            {
+                refuse!("{} is {}, which is written another way", what(), excerpt(cell))
+            }
+            // A day includes all its hours.
             Kind::Moment if by_order => {
-                if !look_alike(cell, &self.value) {
-                    refuse!("{} is {}, which is written another way", what(), excerpt(cell));
-                }
-                // A day includes all its hours.
                 Some(cell.bytes().take(self.value.len()).cmp(self.value.bytes().take(cell.len())))
             }
             Kind::Moment => {

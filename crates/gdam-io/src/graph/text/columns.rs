@@ -168,10 +168,9 @@ impl Table<'_> {
         count(is_number) > count(is_text)
     }
 
-    /// The column `graph`, in a table that has little else than customary ends and weights.
+    /// The column `graph`, in a table whose ends have customary names too.
     fn graph_column(&self) -> Result<Option<usize>> {
-        let is_plain = self.width <= 5 && self.customary_ends()?.is_some();
-        Ok(self.by_name("graph")?.filter(|_| is_plain))
+        Ok(self.customary_ends()?.and(self.by_name("graph")?))
     }
 
     fn customary_ends(&self) -> Result<Option<[usize; 2]>> {
