@@ -176,3 +176,9 @@ def test_bytes_are_text(graphs):
     memory.add(graphs[:2], ids=np.array([b"a", b"b"]))
     assert memory.ids == ["a", "b"]
     assert b"a" in memory
+
+
+def test_a_networkx_node_view_names_the_rows():
+    graph, memory = nx.path_graph("bac"), gdam.Memory()
+    memory.add(nx.to_numpy_array(graph), nodes=graph.nodes)
+    assert memory.recall(graph).matches[0].distance == 0

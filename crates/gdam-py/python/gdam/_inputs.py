@@ -3,7 +3,7 @@
 import operator
 import os
 import sys
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from numbers import Real
 from typing import Any
 
@@ -35,7 +35,9 @@ def names(values: object) -> list[str]:
 
 def in_order(what: str, values: object) -> list[str]:
     """`names`, where the place of each one matters."""
-    if isinstance(values, set | frozenset | Mapping):
+    # NetworkX's `graph.nodes` is both a mapping and a set, and keeps the graph's order.
+    is_lookup = isinstance(values, Mapping) and not isinstance(values, Set)
+    if is_lookup or isinstance(values, set | frozenset):
         raise TypeError(f"{what} must be a list in the right order, not a {type(values).__name__}")
     listed = as_list(values)
     for place, value in enumerate(listed):
