@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::table::same_name;
+
 /// Defines an enum whose variants have names on the command line.
 macro_rules! choices {
     ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
@@ -76,7 +78,7 @@ impl ReadOptions {
     }
 
     pub(crate) fn weight_is(&self, word: &str) -> bool {
-        self.weight.as_deref().is_some_and(|name| name.eq_ignore_ascii_case(word))
+        self.weight.as_deref().is_some_and(|name| same_name(name, word))
     }
 }
 

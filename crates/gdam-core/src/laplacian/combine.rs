@@ -32,6 +32,7 @@ impl Laplacian {
         // Where the terms overlap this much, a table is faster than sorting.
         let mut table = vec![0.0; nodes * nodes];
         scaled_edges.for_each(|(u, v, weight)| table[u * nodes + v] += weight);
+        // Every pair is written and only edges are counted, to spare a branch; hence the extra slot.
         let most = listed.min(nodes * (nodes - 1) / 2) + 1;
         let (mut pairs, mut weights, mut kept) = (vec![[0; 2]; most], vec![0.0; most], 0);
         for (u, row) in table.chunks_exact(nodes).enumerate() {

@@ -61,15 +61,17 @@ pub(super) fn ask(
 
         let index = BaselineIndex::new(Baseline::Pearson, &graphs)?;
         replies.pearson.extend(
-            progress.map(&asked, asked.len(), usize::MAX, |one| Ok([correlate(&index, one)?]))?,
+            progress
+                .flat_map(&asked, asked.len(), usize::MAX, |one| Ok([correlate(&index, one)?]))?,
         );
         for (&geometry, replies) in geometries.iter().zip(&mut replies.by_geometry) {
             let memory = Memory::with_labels(graphs, memory.labels().to_vec(), geometry)?;
             replies.extend(if geometry.is_operator_norm() {
                 // The first search builds the index, which the others then share.
                 memory.nearest(&memory.graphs()[0], 1, Solver::Fast)?;
-                progress
-                    .map(&asked, asked.len(), usize::MAX, |one| Ok([pass_over(&memory, one)?]))?
+                progress.flat_map(&asked, asked.len(), usize::MAX, |one| {
+                    Ok([pass_over(&memory, one)?])
+                })?
             } else {
                 refit(&memory, &asked, &mut progress)?
             });
@@ -154,10 +156,10 @@ struct Fold {
 fn refit(memory: &Memory, asked: &[Asked], progress: &mut Progress) -> Result<Vec<Reply>> {
     let probes: Vec<_> = asked.iter().map(|one| one.0).collect();
     let mut answer = |folds: Vec<Fold>, weight| {
-        // A thread that waits within one fit would start another, and the fits would pile up.
         let is_small = memory.graphs().len() <= SMALL_STORE;
         let at_once = if is_small { rayon::current_num_threads() } else { 1 };
-        let found = progress.map(&folds, weight, at_once, |f| answer_fold(memory, asked, f))?;
+        let found =
+            progress.flat_map(&folds, weight, at_once, |f| answer_fold(memory, asked, f))?;
         let queries = folds.into_iter().flat_map(|fold| fold.queries);
         Ok::<BTreeMap<_, _>, crate::Error>(queries.zip(found).collect())
     };
@@ -248,7 +250,7 @@ struct Progress<'a> {
 impl Progress<'_> {
     /// Joins the results for `items`, of which at most `at_once` are under way, as a stage that is
     /// worth `weight` of the total.
-    fn map<I: Sync, R: IntoIterator + Send>(
+    fn flat_map<I: Sync, R: IntoIterator + Send>(
         &mut self,
         items: &[I],
         weight: usize,
