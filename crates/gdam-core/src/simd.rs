@@ -1,11 +1,36 @@
 //! Small pieces of code that are close to the processor.
 
+use std::sync::LazyLock;
+
+use pulp::Arch;
+
+/// Whether `GDAM_AVX2_ONLY=1` is set, which keeps this crate's kernels off AVX-512 and VNNI.
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn avx2_only() -> bool {
+    static SET: LazyLock<bool> =
+        LazyLock::new(|| std::env::var_os("GDAM_AVX2_ONLY").is_some_and(|value| value == "1"));
+    *SET
+}
+
+/// The widest vectors that may be used. Take them from here, never from `Arch::new`.
+#[inline]
+pub(crate) fn arch() -> Arch {
+    static WIDEST: LazyLock<Arch> = LazyLock::new(|| {
+        #[cfg(target_arch = "x86_64")]
+        if avx2_only() {
+            return pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3);
+        }
+        Arch::new()
+    });
+    *WIDEST
+}
+
 /// Runs `work`, compiled for the widest vectors that this processor has.
 ///
 /// Only inlined code gains, so mark the closure and what it calls `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
+    arch().dispatch(work)
 }
 
 /// A bit for each of at most 64 `values` that passes `test`.
@@ -29,15 +54,20 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Asks for `values` to be brought into the cache. A search of 10,000 memories takes a tenth less
-/// time with this.
+/// Asks for `values` to be brought into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(values: &[T]) {
+    values.iter().step_by(64 / size_of::<T>()).chain(values.last()).for_each(prefetch_line);
+}
+
+/// Asks for the cache line of `value`. A search of 10,000 memories takes a tenth less time with this.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub(crate) fn prefetch<T>(values: &[T]) {
+pub(crate) fn prefetch_line<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
-    for line in values.iter().step_by(64 / size_of::<T>()).chain(values.last()) {
+    {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has this instruction, and it changes no memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(line).cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
     }
 }
