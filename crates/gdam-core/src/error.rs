@@ -17,7 +17,7 @@ pub enum Error {
     #[error("node {node} is listed twice, but may be listed once")]
     RepeatedNode { node: usize },
 
-    #[error("edge ({u}, {v}) has weight {weight}, but weights must be finite and not negative")]
+    #[error("edge ({u}, {v}) has weight {weight}, but weights must be finite{}", if *weight < 0.0 && weight.is_finite() { " and not negative" } else { "" })]
     InvalidWeight { u: usize, v: usize, weight: f64 },
 
     #[error("the weights add up to {total:e}, outside {low:e} to {high:e}; rescale the graph")]
@@ -55,6 +55,16 @@ pub enum Error {
 
     #[error("the dense eigensolver did not converge on a matrix of order {order}")]
     Eigensolver { order: usize },
+
+    #[error("directed and undirected graphs cannot be compared; make them all one or the other")]
+    MixedDirections,
+
+    /// What a [`Graphs`](crate::Graphs) that decodes on demand found wrong.
+    #[error("{0}")]
+    Unreadable(String),
+
+    #[error("the work was cancelled")]
+    Cancelled,
 
     #[error("there is no geometry called {name:?}; choose from {known}")]
     UnknownGeometry { name: String, known: String },

@@ -42,19 +42,20 @@ mod gibbs;
 mod laplacian;
 mod memory;
 mod norm;
-mod search;
+mod progress;
 mod simd;
 #[cfg(test)]
 mod testing;
-mod whitened;
+mod view;
 
+pub use bytes::Bytes;
 pub use eigen::{Eigen, symmetric_eigen};
 pub use error::{Error, Result};
 pub use euclidean::{EuDam, EuRecall};
-pub use geometry::Geometry;
+pub use geometry::{Geometry, Neighbour};
 pub use gibbs::{Temperature, energy, gibbs_weights};
-pub use laplacian::{Laplacian, MAX_DENSE_NODES, MAX_NODES};
-pub use memory::{Match, Memory, Outcome, Partial, Recall, RecallOptions};
+pub use laplacian::{Kind, Laplacian, MAX_DENSE_NODES, MAX_NODES};
+pub use memory::{Fit, Index, Match, Memory, Outcome, Partial, Recall, RecallOptions, Rows};
 pub use norm::{Departure, Norm, Solver, operator_norm, pairwise_distances};
-pub use search::Neighbour;
-pub use whitened::MAX_WHITENED_MEMORIES;
+pub use progress::Progress;
+pub use view::{Graphs, HIDDEN, View};

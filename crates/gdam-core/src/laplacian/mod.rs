@@ -1,7 +1,9 @@
-//! A weighted undirected graph, held as its Laplacian.
+//! A weighted graph, held as its Laplacian.
 
 mod build;
 mod combine;
+mod kind;
+mod nodes;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -10,7 +12,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::combine::Subset;
+pub use self::kind::Kind;
+pub(crate) use self::nodes::Subset;
 use crate::{Error, Result};
 
 /// The most nodes that a graph may have.
@@ -19,7 +22,8 @@ pub const MAX_NODES: usize = 50_000_000;
 /// The most nodes for which an n × n matrix is formed (800 MB).
 pub const MAX_DENSE_NODES: usize = 10_000;
 
-/// The Laplacian L = D − W of an undirected graph with finite, non-negative weights.
+/// The Laplacian L = D − W of a graph with finite weights. As in the paper it is undirected and
+/// has no negative weight, unless it is made [`of_kind`](Self::of_kind).
 ///
 /// It is valid by construction and sparse: at most 16 bytes an edge, whatever the number of nodes.
 /// Matrices going in and out are flat, in row-major order.
@@ -37,10 +41,13 @@ pub const MAX_DENSE_NODES: usize = 10_000;
 #[serde(try_from = "build::Unchecked")]
 pub struct Laplacian {
     nodes: usize,
-    /// Strictly ascending, with the smaller node first.
+    /// Strictly ascending, with the smaller node first unless the graph is directed.
     pairs: Vec<[u32; 2]>,
-    /// All above zero. Unweighted graphs borrow theirs from one list of ones.
+    /// None is zero. Unweighted graphs borrow theirs from one list of ones.
     weights: Cow<'static, [f64]>,
+    kind: Kind,
+    /// Ascending, and without edges.
+    unseen: Vec<u32>,
     #[serde(skip)]
     total_weight: f64,
 }
@@ -51,12 +58,12 @@ impl Laplacian {
         self.nodes
     }
 
-    /// The number of pairs of nodes with a weight above zero.
+    /// The number of pairs of nodes with a weight other than zero.
     pub fn edge_count(&self) -> usize {
         self.pairs.len()
     }
 
-    /// Each edge once, as `(u, v, weight)` with `u < v`, in ascending order.
+    /// Each edge once, as `(u, v, weight)`, in ascending order. Undirected ones have `u < v`.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = (usize, usize, f64)> + Clone + '_ {
         let edges = self.pairs.iter().zip(self.weights());
         edges.map(|(&[u, v], &weight)| (u as usize, v as usize, weight))
@@ -74,27 +81,29 @@ impl Laplacian {
 
     /// The weight between `u` and `v`: 0 where there is no such edge.
     pub fn weight(&self, u: usize, v: usize) -> f64 {
-        let wanted = (u.min(v), u.max(v));
+        let wanted = if self.is_directed() { (u, v) } else { (u.min(v), u.max(v)) };
         let found = self.pairs.binary_search_by_key(&wanted, |&[u, v]| (u as usize, v as usize));
         found.map_or(0.0, |position| self.weights[position])
     }
 
-    /// The sum of the edge weights.
+    /// The sum of the edge weights, without their signs.
     pub fn total_weight(&self) -> f64 {
         self.total_weight
     }
 
-    /// The trace of L: the sum of the degrees, twice the total weight.
+    /// The trace of L: the sum of the degrees.
     pub fn trace(&self) -> f64 {
-        2.0 * self.total_weight
+        2.0 * if self.is_signed() { self.weights.iter().sum() } else { self.total_weight }
     }
 
-    /// The weighted degree of each node: the diagonal of L.
+    /// The weighted degree of each node: the diagonal of L. For a directed graph, what each node
+    /// sends and then what each receives.
     pub fn degrees(&self) -> Vec<f64> {
-        let mut degrees = vec![0.0; self.nodes];
+        let receivers = if self.is_directed() { self.nodes } else { 0 };
+        let mut degrees = vec![0.0; self.nodes + receivers];
         for (u, v, weight) in self.edges() {
             degrees[u] += weight;
-            degrees[v] += weight;
+            degrees[receivers + v] += weight;
         }
         degrees
     }
@@ -116,8 +125,11 @@ impl Laplacian {
         self.off_diagonal(1.0)
     }
 
-    /// The n × n matrix L. Fails above [`MAX_DENSE_NODES`].
+    /// The matrix L, of order n or, for a directed graph, 2n. Fails above [`MAX_DENSE_NODES`].
     pub fn to_matrix(&self) -> Result<Vec<f64>> {
+        if self.is_directed() {
+            return self.cover()?.to_matrix();
+        }
         let mut matrix = self.off_diagonal(-1.0)?;
         for (node, degree) in self.degrees().into_iter().enumerate() {
             matrix[node * self.nodes + node] = degree;
@@ -130,7 +142,9 @@ impl Laplacian {
         let mut matrix = vec![0.0; n * n];
         for (u, v, weight) in self.edges() {
             matrix[u * n + v] = sign * weight;
-            matrix[v * n + u] = sign * weight;
+            if !self.is_directed() {
+                matrix[v * n + u] = sign * weight;
+            }
         }
         Ok(matrix)
     }
@@ -142,6 +156,15 @@ pub(crate) fn check_dense(nodes: usize) -> Result<usize> {
         return Err(Error::TooLarge { what, unit: "nodes", found: nodes, limit });
     }
     Ok(nodes)
+}
+
+/// Fails if a square table of distances between `count` graphs would be too large (3.2 GB).
+pub(crate) fn check_table(count: usize) -> Result<()> {
+    let (what, limit) = ("a table of distances", 2 * MAX_DENSE_NODES);
+    if count > limit {
+        return Err(Error::TooLarge { what, unit: "graphs", found: count, limit });
+    }
+    Ok(())
 }
 
 /// A pair of nodes as one number that sorts as the pair does.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Laplacian, pair_key};
-use crate::{Error, Result};
+use crate::Result;
 
 impl Laplacian {
     /// ‖x − y‖, where x and y hold the square root of each edge's share of the total weight.
@@ -21,7 +21,7 @@ impl Laplacian {
     /// # Ok::<(), gdam_core::Error>(())
     /// ```
     pub fn shape_distance(&self, other: &Self) -> Result<f64> {
-        Error::check_size(self.nodes, other.nodes)?;
+        other.check_like(self.nodes, self.is_directed())?;
         let [mut own, mut others] = [self, other].map(|graph| {
             graph.pairs.iter().copied().map(pair_key).zip(graph.unit_roots()).peekable()
         });
@@ -35,9 +35,9 @@ impl Laplacian {
         Ok(own.chain(others).fold(square, |sum, (_, root)| sum + root * root).sqrt())
     }
 
-    /// The square root of each edge's share of the total weight.
+    /// The square root of each edge's share of the total weight, with its sign.
     pub(crate) fn unit_roots(&self) -> impl Iterator<Item = f64> {
         let shrink = self.total_weight.sqrt().recip();
-        self.weights.iter().map(move |weight| weight.sqrt() * shrink)
+        self.weights.iter().map(move |weight| weight.abs().sqrt().copysign(*weight) * shrink)
     }
 }

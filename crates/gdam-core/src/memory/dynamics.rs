@@ -1,12 +1,13 @@
 //! From a query's distances to a fixed point: the paper's Algorithm 1, repeated.
 
-use super::Memory;
+use std::borrow::Cow;
+
+use super::Index;
 use super::recall::{Match, Outcome, Recall, RecallOptions};
 use super::settled::nearest_is_settled;
-use super::space::Space;
+use crate::geometry::{Found, Need};
 use crate::gibbs::{Iterated, Weights, Width, check_steps, iterate};
-use crate::search::{Found, Need};
-use crate::{Error, Laplacian, Result, Temperature};
+use crate::{Error, Laplacian, Norm, Result, Temperature};
 
 /// The share of the weight from which a fixed point counts as one memory.
 const CONVERGED_SHARE: f64 = 0.99;
@@ -14,10 +15,9 @@ const CONVERGED_SHARE: f64 = 0.99;
 /// A memory at one temperature, with checked options.
 #[derive(Clone)]
 pub(super) struct Dynamics<'a> {
-    memory: &'a Memory,
-    space: Space<'a>,
+    index: Index<'a>,
     options: RecallOptions,
-    pub width: Width,
+    width: Width,
     /// Memories whose exponent is above this hold, all together, less than the tolerance.
     negligible: f64,
     /// A search from one memory that is already known.
@@ -27,7 +27,7 @@ pub(super) struct Dynamics<'a> {
 }
 
 impl<'a> Dynamics<'a> {
-    pub fn new(memory: &'a Memory, options: &RecallOptions) -> Result<Self> {
+    pub fn new(index: Index<'a>, options: &RecallOptions) -> Result<Self> {
         check_steps(options.max_steps)?;
         Error::check_positive("the number of matches", options.top as f64)?;
         if !(options.tolerance > 0.0 && options.tolerance < 1.0) {
@@ -35,20 +35,30 @@ impl<'a> Dynamics<'a> {
             return Err(Error::InvalidValue { what, value: options.tolerance, requirement });
         }
         Ok(Self {
-            memory,
-            width: options.temperature.width(|| memory.typical_distance())?,
-            space: memory.space()?,
+            index,
+            width: options.temperature.width(|| Ok(index.fit().typical_distance()))?,
             options: *options,
-            negligible: (memory.graphs.len() as f64).ln() - options.tolerance.ln(),
+            negligible: (index.count() as f64).ln() - options.tolerance.ln(),
             known: None,
             starts_at_nearest: false,
         })
     }
 
-    /// For queries that are compared with subgraphs. Those can be far closer to each other than
-    /// the memories are, so [`Temperature::Auto`] takes the first step at β = ∞.
-    pub fn for_subgraphs(self) -> Self {
-        Self { starts_at_nearest: self.options.temperature == Temperature::Auto, ..self }
+    /// Whether the default temperature is β = ∞ throughout.
+    fn is_frozen(&self) -> bool {
+        self.is_auto() && self.index.geometry().definition().starts_at_nearest
+    }
+
+    fn is_auto(&self) -> bool {
+        self.options.temperature == Temperature::Auto
+    }
+
+    /// Ready to iterate from `query`. On part of the nodes memories can be far closer to each other
+    /// than on all, so for such a query [`Temperature::Auto`] takes the first step at β = ∞.
+    fn starting_from(self, query: &Laplacian, found: &Found) -> Result<Self> {
+        let starts_at_nearest = self.is_auto() && !query.unseen().is_empty();
+        let dynamics = if query.unseen().is_empty() { self.knowing(found) } else { self };
+        Self { starts_at_nearest, ..dynamics }.cooled_for(found)
     }
 
     /// The memories that can hold weight.
@@ -57,17 +67,18 @@ impl<'a> Dynamics<'a> {
     }
 
     /// Those, and the ones that a [`Recall`] reports.
-    pub fn need_for_recall(&self) -> Need<'a> {
-        let weighed = if self.starts_at_nearest { Need::within(0.0) } else { self.need() };
-        Need { top: self.options.top, rival: self.memory.rival_labels(), ..weighed }
+    pub fn need_for_recall(&self, all_partial: bool) -> Need<'a> {
+        let only_nearest = self.is_frozen() || (self.is_auto() && all_partial);
+        let weighed = if only_nearest { Need::within(0.0) } else { self.need() };
+        Need { top: self.options.top, rival: self.index.rival_labels(), ..weighed }
     }
 
     /// Spares the search from the nearest memory where the triangle inequality shows that no
     /// other is within its reach. `found` must come from a query over all nodes.
-    pub fn knowing(mut self, found: &Found) -> Self {
+    fn knowing(mut self, found: &Found) -> Self {
         let mut nearest = found.nearest();
         let clear = |distance: f64| distance * (1.0 - 1e-9) - nearest.distance > self.need().reach;
-        let is_metric = self.space.geometry.is_operator_norm();
+        let is_metric = self.index.geometry().is_operator_norm();
         if is_metric && found.neighbours.get(1).is_some_and(|second| clear(second.distance)) {
             nearest.distance = 0.0;
             let alone = Found { neighbours: vec![nearest], rival: None, distance_error: 0.0 };
@@ -78,10 +89,10 @@ impl<'a> Dynamics<'a> {
 
     /// Under [`Temperature::Auto`], raises β until the nearest memory is a fixed point.
     pub fn cooled_for(mut self, found: &Found) -> Result<Self> {
-        if self.options.temperature == Temperature::Auto {
+        if self.is_auto() {
             let winner = found.nearest().index;
             let around = self.around(&[(winner, 1.0)], self.need())?;
-            if let Some(other) = around.neighbours.get(self.count_copies(winner, &around)) {
+            if let Some(other) = around.neighbours.get(self.count_copies(winner, &around)?) {
                 let isolating = Width::new(other.distance / (2.0 * self.negligible).sqrt());
                 self.width = if isolating < self.width { isolating } else { self.width };
             }
@@ -129,20 +140,61 @@ impl<'a> Dynamics<'a> {
     }
 
     /// The memory nearest the final state. It takes only the steps that could change that.
-    pub fn predict(&self, query: &Found) -> Result<usize> {
+    pub fn predict(self, query: &Laplacian, found: &Found) -> Result<usize> {
+        if self.is_frozen() {
+            return Ok(found.nearest().index);
+        }
+        let this = self.starting_from(query, found)?;
         let settled = |found: &Found, states: [&Weights; 2], steps_left| {
-            nearest_is_settled(self.space, self.width, found, states, steps_left)
+            nearest_is_settled(this.index, this.width, found, states, steps_left)
         };
-        Ok(self.iterate(query, Need::within(0.0), settled)?.1.nearest().index)
+        Ok(this.iterate(found, Need::within(0.0), settled)?.1.nearest().index)
     }
 
-    pub fn recall(&self, query: &Found) -> Result<Recall> {
+    pub fn recall(self, query: &Laplacian, found: &Found) -> Result<Recall> {
+        if self.is_frozen() {
+            return self.recall_nearest(query, found);
+        }
+        let this = self.starting_from(query, found)?;
         let (Iterated { weights, steps, at_fixed_point }, from_end) =
-            self.iterate(query, self.need(), |_, _, _| Ok(false))?;
-        let (graph, winning_share) = self.graph_of(&weights, query)?;
-        let top = query.neighbours.iter().take(self.options.top);
-        let left_out = self.memory.graphs.len() - weights.shares.len();
+            this.iterate(found, this.need(), |_, _, _| Ok(false))?;
+        let (graph, winning_share) = this.graph_of(&weights, found)?;
+        let left_out = this.index.count() - weights.shares.len();
+        let nearest = || this.index.view().graph(found.nearest().index);
         Ok(Recall {
+            operator_norm: this.guarantee(query, found, nearest)?,
+            energy: this.energy(&from_end),
+            inverse_temperature: this.width.inverse_temperature(),
+            steps,
+            outcome: match at_fixed_point {
+                false => Outcome::StepLimit,
+                true if winning_share >= CONVERGED_SHARE => Outcome::Converged,
+                true => Outcome::Mixture,
+            },
+            neglected_weight: left_out as f64 * (-this.negligible).exp() / weights.partition,
+            ..this.ending_at(graph, weights, found)
+        })
+    }
+
+    /// At β = ∞ every memory is a fixed point, so the first step is the last.
+    fn recall_nearest(&self, query: &Laplacian, found: &Found) -> Result<Recall> {
+        let (view, nearest) = (self.index.view(), found.nearest());
+        let graph = view.graph(nearest.index)?.into_owned();
+        let mut copies = vec![(nearest.index, 0.0)];
+        for tied in found.neighbours[1..].iter().take_while(|n| n.distance == nearest.distance) {
+            if *view.graph(tied.index)? == graph {
+                copies.push((tied.index, 0.0));
+            }
+        }
+        let operator_norm = self.guarantee(query, found, || Ok(Cow::Borrowed(&graph)))?;
+        let weights = Weights::softmax(copies.into_iter());
+        Ok(Recall { operator_norm, ..self.ending_at(graph, weights, found) })
+    }
+
+    /// A recall that has reached `graph` in one step at β = ∞.
+    fn ending_at(&self, graph: Laplacian, weights: Weights, found: &Found) -> Recall {
+        let top = found.neighbours.iter().take(self.options.top);
+        Recall {
             graph,
             matches: top
                 .map(|n| Match {
@@ -151,55 +203,68 @@ impl<'a> Dynamics<'a> {
                     weight: weights.of(n.index),
                 })
                 .collect(),
-            rival: query.rival,
-            energy: self.energy(&from_end),
-            inverse_temperature: self.width.inverse_temperature(),
-            steps,
-            outcome: match at_fixed_point {
-                false => Outcome::StepLimit,
-                true if winning_share >= CONVERGED_SHARE => Outcome::Converged,
-                true => Outcome::Mixture,
-            },
-            neglected_weight: left_out as f64 * (-self.negligible).exp() / weights.partition,
-            distance_error: query.distance_error,
+            rival: found.rival,
+            operator_norm: Norm::exact(0.0),
+            energy: 0.0,
+            inverse_temperature: f64::INFINITY,
+            steps: 1,
+            outcome: Outcome::Converged,
+            neglected_weight: 0.0,
+            distance_error: found.distance_error,
             weights: weights.shares,
-        })
+        }
+    }
+
+    /// The operator norm between the query and its first match, which `nearest` gives.
+    fn guarantee<'g>(
+        &self,
+        query: &Laplacian,
+        found: &Found,
+        nearest: impl FnOnce() -> Result<Cow<'g, Laplacian>>,
+    ) -> Result<Norm> {
+        if self.index.geometry().is_operator_norm() {
+            return Ok(Norm { value: found.nearest().distance, error: found.distance_error });
+        }
+        let nearest = nearest()?;
+        let (query, nearest) = (query.seen_by(&nearest)?, nearest.seen_by(query)?);
+        query.cover()?.norm_of_difference(&*nearest.cover()?, self.options.solver)
     }
 
     /// Σ wᵢ Lᵢ in the units of the heaviest memory, and the share of that memory and its copies.
     pub fn graph_of(&self, weights: &Weights, query: &Found) -> Result<(Laplacian, f64)> {
-        let graphs = self.space.graphs;
+        let view = self.index.view();
         let mut winner = weights.heaviest();
         if weights.shares.len() == 1 {
-            return Ok((graphs[winner].clone(), 1.0));
+            return Ok((view.graph(winner)?.into_owned(), 1.0));
         }
-        let around = self.around(&[(winner, 1.0)], Need::within(self.space.resolution(winner)))?;
-        let copies = &around.neighbours[..self.count_copies(winner, &around)];
+        let around = self.around(&[(winner, 1.0)], Need::within(self.index.resolution(winner)?))?;
+        let copies = &around.neighbours[..self.count_copies(winner, &around)?];
         if copies.iter().any(|copy| copy.index == query.nearest().index) {
             winner = query.nearest().index;
         }
         let held = copies.iter().map(|copy| weights.of(copy.index)).filter(|&share| share > 0.0);
         if held.clone().count() == weights.shares.len() {
             // Averaging copies would only add rounding.
-            return Ok((graphs[winner].clone(), 1.0));
+            return Ok((view.graph(winner)?.into_owned(), 1.0));
         }
-        let unit = self.space.geometry.scale_of(&graphs[winner])?;
-        Ok((self.space.mixture(&weights.shares, unit)?, held.sum()))
+        let unit = self.index.geometry().scale_of(&*view.graph(winner)?)?;
+        Ok((self.index.mixture(&weights.shares, unit)?, held.sum()))
     }
 
     /// How many neighbours of a memory are, to within rounding, that memory.
-    fn count_copies(&self, index: usize, around: &Found) -> usize {
+    fn count_copies(&self, index: usize, around: &Found) -> Result<usize> {
         if around.neighbours.len() == 1 {
-            return 1;
+            return Ok(1);
         }
-        let resolution = self.space.resolution(index);
-        around.neighbours.partition_point(|neighbour| neighbour.distance <= resolution)
+        let resolution = self.index.resolution(index)?;
+        Ok(around.neighbours.partition_point(|neighbour| neighbour.distance <= resolution))
     }
 
     fn around(&self, shares: &[(usize, f64)], need: Need) -> Result<Found> {
+        let Index { fit, stored, .. } = self.index;
         match (&self.known, shares) {
             (Some((index, found)), [(only, _)]) if only == index => Ok(found.clone()),
-            _ => self.space.around_mixture(shares, need, self.options.solver),
+            _ => fit.model.around_mixture(stored, shares, need, self.options.solver),
         }
     }
 }

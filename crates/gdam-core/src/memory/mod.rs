@@ -1,23 +1,25 @@
 //! The associative memory: what it holds, and what can be asked of it.
 
 mod dynamics;
+mod fit;
+mod index;
 mod partial;
 mod query;
 mod recall;
-mod scale;
+mod rows;
 mod settled;
-mod space;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
+pub use self::fit::Fit;
+pub use self::index::Index;
 pub use self::partial::Partial;
 pub use self::recall::{Match, Outcome, Recall, RecallOptions};
-use self::space::{Fitted, Space};
-use crate::search::Need;
-use crate::{Error, Geometry, Laplacian, Result, Solver};
+pub use self::rows::Rows;
+use crate::{Error, Geometry, HIDDEN, Laplacian, Neighbour, Result, Solver, Temperature, View};
 
 /// Graph-DAM: graphs over one set of nodes, from which a noisy query recalls the nearest.
 ///
@@ -31,8 +33,8 @@ use crate::{Error, Geometry, Laplacian, Result, Solver};
 /// Once half the edges are missing it prefers whichever memory is lightest: use
 /// [`Geometry::Spectral`] for such queries.
 ///
-/// Changes are cheap. What depends on all memories is recomputed at the next query, or by
-/// [`prepare`](Self::prepare).
+/// A memory owns its graphs, and changes are cheap. [`prepare`](Self::prepare) fits the geometry
+/// and gives the [`Index`] that answers; each query here is short for those two steps.
 #[derive(Clone)]
 pub struct Memory {
     /// Never empty, and all of one size.
@@ -41,23 +43,8 @@ pub struct Memory {
     /// Above every label in use.
     next_label: usize,
     geometry: Geometry,
-    derived: Derived,
-}
-
-/// What follows from the graphs, computed on first use.
-#[derive(Clone, Default)]
-struct Derived {
-    fitted: OnceLock<Arc<Fitted>>,
-    typical_distance: OnceLock<f64>,
-    separations: OnceLock<Vec<OnceLock<Option<f64>>>>,
-}
-
-/// Unlike `get_or_init` this never blocks, which a rayon task that waits on other tasks must not.
-fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => compute().map(|value| cell.get_or_init(|| value)),
-    }
+    /// Kept from one change to the next.
+    fitted: OnceLock<(Fit, Rows)>,
 }
 
 impl Memory {
@@ -85,8 +72,8 @@ impl Memory {
         let graphs: Vec<_> = graphs.into_iter().collect();
         Error::check_length("the list of labels", graphs.len(), labels.len())?;
         let next_label = labels.iter().max().ok_or(Error::NoMemories)?.saturating_add(1);
-        geometry.check_count(graphs.len())?;
-        let memory = Self { graphs, labels, next_label, geometry, derived: Derived::default() };
+        labels.iter().try_for_each(|&label| check_label(label))?;
+        let memory = Self { graphs, labels, next_label, geometry, fitted: OnceLock::new() };
         memory.graphs.iter().try_for_each(|graph| memory.check(graph))?;
         Ok(memory)
     }
@@ -99,11 +86,11 @@ impl Memory {
     /// Stores one more graph under `label`, and returns its index.
     pub fn add_labelled(&mut self, graph: Laplacian, label: usize) -> Result<usize> {
         self.check(&graph)?;
-        self.geometry.check_count(self.graphs.len() + 1)?;
+        check_label(label)?;
         self.graphs.push(graph);
         self.labels.push(label);
         self.next_label = self.next_label.max(label.saturating_add(1));
-        self.derived = Derived::default();
+        self.fitted.take();
         Ok(self.graphs.len() - 1)
     }
 
@@ -114,7 +101,7 @@ impl Memory {
             return Err(Error::NoMemories);
         }
         self.labels.remove(index);
-        self.derived = Derived::default();
+        self.fitted.take();
         Ok(self.graphs.remove(index))
     }
 
@@ -143,66 +130,116 @@ impl Memory {
         self.graphs[0].node_count()
     }
 
-    /// Does now, on all cores, what the first query would otherwise have to.
-    pub fn prepare(&self) -> Result<()> {
-        self.space()?;
-        self.typical_distance().map(drop)
+    /// Fits the geometry on all cores, unless that has been done since the last change.
+    pub fn prepare(&self) -> Result<Index<'_>> {
+        let view = View::new(&self.graphs, &self.labels);
+        // `get_or_init` alone would block, which a rayon task that waits on others must not.
+        let (fit, rows) = match self.fitted.get() {
+            Some(fitted) => fitted,
+            None => {
+                let fit = Fit::new(view, self.geometry)?;
+                let rows = Rows::new(view, &fit)?;
+                self.fitted.get_or_init(|| (fit, rows))
+            }
+        };
+        Index::new(view, fit, rows)
     }
 
-    /// The scale s: the median of d² over all pairs of memories or, above 64 memories, over a
-    /// seeded sample of 2,016 pairs. If that is 0, the median of the non-zero d², or else 1.
+    /// The scale s: the square of the [`typical_distance`](Self::typical_distance).
     pub fn scale(&self) -> Result<f64> {
         Ok(self.typical_distance()?.powi(2))
     }
 
-    /// √s, which stays finite where the [`scale`](Self::scale) would overflow.
+    /// [`Fit::typical_distance`], which stays finite where the scale would overflow.
     pub fn typical_distance(&self) -> Result<f64> {
-        cached(&self.derived.typical_distance, || scale::typical_distance(self.space()?)).copied()
+        Ok(self.prepare()?.fit().typical_distance())
     }
 
-    /// Takes `distance` for the [`typical_distance`](Self::typical_distance) until the next
-    /// change, so that a saved memory need not compute it again.
-    pub fn restore_typical_distance(&mut self, distance: f64) -> Result<()> {
-        self.derived.typical_distance =
-            Error::check_positive("the typical distance", distance)?.into();
-        Ok(())
+    /// Iterates from `query` to a fixed point, with the default [`RecallOptions`].
+    pub fn recall(&self, query: &Laplacian) -> Result<Recall> {
+        self.recall_with(query, &RecallOptions::default())
     }
 
-    /// How far a memory is from the nearest one of another label, if there is one.
-    ///
-    /// The first call for each memory costs a search.
-    pub fn separation(&self, index: usize) -> Result<Option<f64>> {
-        self.check_index(index)?;
-        let cells =
-            self.derived.separations.get_or_init(|| vec![OnceLock::new(); self.graphs.len()]);
-        let search = || {
-            let need = Need { rival: self.rival_labels(), ..Need::within(0.0) };
-            let found = self.space()?.around_mixture(&[(index, 1.0)], need, Solver::Fast)?;
-            // A copy under another label may come first, with this memory as its rival.
-            Ok(found.rival.map(|rival| rival.distance))
-        };
-        cached(&cells[index], search).copied()
+    /// As [`Index::recall`].
+    pub fn recall_with(&self, query: &Laplacian, options: &RecallOptions) -> Result<Recall> {
+        self.prepare()?.recall(query, options)
     }
 
-    fn space(&self) -> Result<Space<'_>> {
-        let fit = || Fitted::new(&self.graphs, &self.labels, self.geometry).map(Arc::new);
-        let fitted = cached(&self.derived.fitted, fit)?;
-        Ok(Space { graphs: &self.graphs, geometry: self.geometry, fitted })
+    /// As [`Index::recall_many`].
+    pub fn recall_many(
+        &self,
+        queries: &[Laplacian],
+        options: &RecallOptions,
+    ) -> Result<Vec<Recall>> {
+        self.prepare()?.recall_many(queries, options)
     }
 
-    /// The labels, unless there is only one and so no rival to look for.
-    fn rival_labels(&self) -> Option<&[usize]> {
-        self.labels.iter().any(|&label| label != self.labels[0]).then_some(&self.labels)
+    /// As [`Index::nearest`].
+    pub fn nearest(
+        &self,
+        query: &Laplacian,
+        count: usize,
+        solver: Solver,
+    ) -> Result<Vec<Neighbour>> {
+        self.prepare()?.nearest(query, count, solver)
+    }
+
+    /// As [`Index::distances`], for one query.
+    pub fn distances(&self, query: &Laplacian, solver: Solver) -> Result<Vec<f64>> {
+        Ok(self.prepare()?.distances(&[query], solver)?.swap_remove(0))
+    }
+
+    /// As [`Index::gibbs_weights`].
+    pub fn gibbs_weights(&self, query: &Laplacian, options: &RecallOptions) -> Result<Vec<f64>> {
+        self.prepare()?.gibbs_weights(query, options)
+    }
+
+    /// As [`Index::step`].
+    pub fn step(&self, query: &Laplacian, options: &RecallOptions) -> Result<Laplacian> {
+        self.prepare()?.step(query, options)
+    }
+
+    /// As [`Index::energy`].
+    pub fn energy(&self, query: &Laplacian, options: &RecallOptions) -> Result<f64> {
+        self.prepare()?.energy(query, options)
+    }
+
+    /// As [`Index::signal_energy`].
+    pub fn signal_energy(
+        &self,
+        query: &Laplacian,
+        signal: &[f64],
+        temperature: Temperature,
+    ) -> Result<f64> {
+        self.prepare()?.signal_energy(query, signal, temperature)
+    }
+
+    /// As [`Index::sweep`].
+    pub fn sweep(
+        &self,
+        query: &Laplacian,
+        temperatures: &[Temperature],
+        options: &RecallOptions,
+    ) -> Result<Vec<usize>> {
+        self.prepare()?.sweep(query, temperatures, options)
     }
 
     fn check(&self, graph: &Laplacian) -> Result<()> {
-        Error::check_size(self.node_count(), graph.node_count())?;
+        graph.check_like(self.node_count(), self.graphs[0].is_directed())?;
         self.geometry.scale_of(graph).map(drop)
     }
 
     fn check_index(&self, index: usize) -> Result<()> {
         let count = self.graphs.len();
         if index < count { Ok(()) } else { Err(Error::NoSuchMemory { index, count }) }
+    }
+}
+
+fn check_label(label: usize) -> Result<()> {
+    let (what, requirement) = ("a label", "below usize::MAX, which hides a graph");
+    match label {
+        HIDDEN => Err(Error::InvalidValue { what, value: label as f64, requirement }),
+        _ => Ok(()),
     }
 }
 

@@ -1,17 +1,13 @@
-//! Queries that have seen only some of the nodes.
+//! Queries that have all seen the same few nodes.
 
-use rayon::prelude::*;
-
-use super::dynamics::Dynamics;
-use super::{Memory, Recall, RecallOptions};
+use super::{Index, Memory, Recall, RecallOptions};
 use crate::laplacian::Subset;
 use crate::{Laplacian, Neighbour, Result, Solver};
 
 /// A [`Memory`] as seen through some of its nodes. The others are unknown, not isolated.
 ///
-/// The first step compares the query with each memory's subgraph on the seen nodes. The later
-/// steps, and the result, are over all nodes, so a recall completes the graph. At the default
-/// temperature, the first step goes straight to the memory whose subgraph is nearest.
+/// It is short for giving each query's [`seen_only`](Laplacian::seen_only) to the memory. At the
+/// default temperature, the first step goes straight to the memory that is nearest on those nodes.
 ///
 /// ```
 /// use gdam_core::{Laplacian, Memory};
@@ -25,39 +21,22 @@ use crate::{Laplacian, Neighbour, Result, Solver};
 /// # Ok::<(), gdam_core::Error>(())
 /// ```
 pub struct Partial<'a> {
-    whole: &'a Memory,
-    seen: Subset,
-    subgraphs: Memory,
+    index: Index<'a>,
+    seen: Vec<usize>,
 }
 
 impl Memory {
-    /// Prepares for queries that have seen only the nodes in `seen`, at O(stored edges).
+    /// For queries that have seen only the nodes in `seen`.
     ///
     /// Fails if `seen` is empty, repeats a node or names one that the memories lack.
     pub fn partial(&self, seen: &[usize]) -> Result<Partial<'_>> {
-        let mut seen = seen.to_vec();
-        seen.sort_unstable();
-        let seen = Subset::new(self.node_count(), &seen)?;
-        let subgraphs = self.graphs.par_iter().with_min_len(256).map(|graph| seen.induce(graph));
-        let subgraphs = subgraphs.collect::<Result<Vec<_>>>()?;
-        let subgraphs = Self::with_labels(subgraphs, self.labels.clone(), self.geometry)?;
-        subgraphs.space()?;
-        Ok(Partial { whole: self, seen, subgraphs })
+        Subset::new(self.node_count(), seen)?;
+        Ok(Partial { index: self.prepare()?, seen: seen.to_vec() })
     }
 }
 
 /// Queries have all the memory's nodes; their edges at unseen nodes are ignored.
 impl Partial<'_> {
-    /// The memories' subgraphs on the seen nodes, which are numbered in ascending order.
-    pub fn subgraphs(&self) -> &Memory {
-        &self.subgraphs
-    }
-
-    /// The part of `query` that is compared with the [`subgraphs`](Self::subgraphs).
-    pub fn seen_part(&self, query: &Laplacian) -> Result<Laplacian> {
-        self.seen.induce(query)
-    }
-
     /// As [`Memory::nearest`].
     pub fn nearest(
         &self,
@@ -65,7 +44,7 @@ impl Partial<'_> {
         count: usize,
         solver: Solver,
     ) -> Result<Vec<Neighbour>> {
-        self.subgraphs.nearest(&self.seen_part(query)?, count, solver)
+        self.index.nearest(&query.seen_only(&self.seen)?, count, solver)
     }
 
     /// As [`Memory::recall`].
@@ -75,7 +54,7 @@ impl Partial<'_> {
 
     /// As [`Memory::recall_with`].
     pub fn recall_with(&self, query: &Laplacian, options: &RecallOptions) -> Result<Recall> {
-        Ok(self.recall_many(std::slice::from_ref(query), options)?.swap_remove(0))
+        self.index.recall(&query.seen_only(&self.seen)?, options)
     }
 
     /// As [`Memory::recall_many`].
@@ -84,12 +63,7 @@ impl Partial<'_> {
         queries: &[Laplacian],
         options: &RecallOptions,
     ) -> Result<Vec<Recall>> {
-        let parts =
-            queries.iter().map(|query| self.seen_part(query)).collect::<Result<Vec<_>>>()?;
-        let dynamics = Dynamics::new(self.whole, options)?.for_subgraphs();
-        let need = dynamics.need_for_recall();
-        self.subgraphs.space()?.around_queries(&parts, need, options.solver, |found| {
-            dynamics.clone().cooled_for(&found)?.recall(&found)
-        })
+        let parts = queries.iter().map(|query| query.seen_only(&self.seen));
+        self.index.recall_many(&parts.collect::<Result<Vec<_>>>()?, options)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Laplacian, Neighbour, Solver, Temperature};
+use crate::{Laplacian, Neighbour, Norm, Solver, Temperature};
 
 /// The settings of a recall.
 ///
@@ -67,7 +67,7 @@ impl Outcome {
 /// One of the memories nearest a query.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Match {
-    /// The memory's place in [`Memory::graphs`](crate::Memory::graphs).
+    /// The memory's place among the stored graphs.
     pub index: usize,
     /// Its distance from the query itself.
     pub distance: f64,
@@ -87,6 +87,11 @@ pub struct Recall {
     pub rival: Option<Neighbour>,
     /// `(index, weight)` of each memory in the recalled graph, by ascending index.
     pub weights: Vec<(usize, f64)>,
+    /// The guarantee: ‖L_q − L‖op for the first match, on the nodes that both have seen. Each
+    /// eigenvalue of one is within this of the other's. Under a geometry that
+    /// [is an operator norm](crate::Geometry::is_operator_norm) it is the distance, at that
+    /// geometry's scale; under any other it is in the graphs' own units.
+    pub operator_norm: Norm,
     /// The energy −(1/β) log Σ exp(−β dᵢ²) of the final state.
     pub energy: f64,
     /// The absolute β that was used.

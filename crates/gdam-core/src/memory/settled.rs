@@ -4,9 +4,9 @@
 //! e = 2 β D m, where D bounds the distances. The weights then change by at most e in all, which
 //! moves the next state by at most e D. At a high temperature these moves shrink quickly.
 
-use super::space::Space;
+use super::Index;
+use crate::geometry::Found;
 use crate::gibbs::{Weights, Width};
-use crate::search::Found;
 use crate::{Result, Solver};
 
 /// Covers the error of the distances themselves.
@@ -14,15 +14,15 @@ const SLACK: f64 = 1e-8;
 
 /// `found` is the search from `state`, which `next` and then `steps_left` more states follow.
 pub(super) fn nearest_is_settled(
-    space: Space,
+    index: Index,
     width: Width,
     found: &Found,
     [state, next]: [&Weights; 2],
     steps_left: usize,
 ) -> Result<bool> {
-    let count = space.graphs.len();
+    let count = index.count();
     let [first, second, .., farthest] = found.neighbours[..] else { return Ok(false) };
-    if next.shares.len() < count || steps_left == 0 || !space.geometry.is_operator_norm() {
+    if next.shares.len() < count || steps_left == 0 || !index.geometry().is_operator_norm() {
         return Ok(false);
     }
     let room = (second.distance - first.distance) / 2.0 - SLACK * farthest.distance;
@@ -38,7 +38,7 @@ pub(super) fn nearest_is_settled(
     if largest_move.is_nan() || parts.fold(0.0, f64::hypot) >= largest_move {
         return Ok(false);
     }
-    let (from, to) = (space.mixture(&state.shares, 1.0)?, space.mixture(&next.shares, 1.0)?);
+    let (from, to) = (index.mixture(&state.shares, 1.0)?, index.mixture(&next.shares, 1.0)?);
     let moved = from.norm_of_difference(&to, Solver::Fast)?;
     Ok(moved.value + moved.error < largest_move)
 }

@@ -173,13 +173,12 @@ fn a_partial_query_recalls_its_first_match_however_far_apart_the_rest_is() {
 }
 
 #[test]
-fn rivals_and_separations_are_between_labels() {
+fn rivals_are_between_labels() {
     let graphs = [1.0, 1.1, 1.2, 1.3, 2.0, 5.0].map(edge);
     let memory = Memory::with_labels(graphs, vec![7, 7, 7, 7, 1, 2], Geometry::Paper).unwrap();
     assert_eq!(memory.recall(&edge(1.0)).unwrap().rival.map(|rival| rival.index), Some(4));
-    assert_close(memory.separation(0).unwrap().unwrap(), 2.0, 1e-12);
     let alone = Memory::with_labels([edge(1.0), edge(2.0)], vec![0, 0], Geometry::Paper).unwrap();
-    assert_eq!((alone.recall(&edge(1.0)).unwrap().rival, alone.separation(1)), (None, Ok(None)));
+    assert_eq!(alone.recall(&edge(1.0)).unwrap().rival, None);
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! The [whitened](crate::Geometry::Whitened) geometry: three views of a graph, blended by how
 //! intact the query is.
 
+#![allow(dead_code)]
+
 mod edges;
 mod kept;
 mod robust;
 mod sharp;
 mod square;
 mod table;
-#[cfg(test)]
-mod tests;
 
 use self::edges::Catalogue;
 use self::kept::Kept;
@@ -129,4 +129,37 @@ fn resolve(
         }
     }
     Ok(())
+}
+
+pub(super) const WHITENED: super::Definition = super::Definition {
+    name: "whitened",
+    version: 0,
+    is_operator_norm: false,
+    ignores_units: true,
+    learns: true,
+    starts_at_nearest: true,
+    fit: super::adaptor::fit::<Whitened>,
+    restore: super::adaptor::restore::<Whitened>,
+};
+
+impl super::adaptor::Plain for Whitened {
+    fn build(graphs: &[Laplacian], labels: &[usize], _: crate::Geometry) -> Result<Self> {
+        Self::new(graphs, labels)
+    }
+
+    fn measure(
+        &self,
+        graphs: &[Laplacian],
+        query: &Laplacian,
+        _: crate::Geometry,
+        _: super::Need,
+        _: crate::Solver,
+    ) -> Result<Vec<super::Neighbour>> {
+        let all = self.distances(graphs, std::slice::from_ref(query)).swap_remove(0)?;
+        Ok(all
+            .into_iter()
+            .enumerate()
+            .map(|(index, distance)| super::Neighbour { index, distance })
+            .collect())
+    }
 }

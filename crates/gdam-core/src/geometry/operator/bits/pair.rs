@@ -1,11 +1,11 @@
 //! The difference Δ of two unweighted graphs, read straight from their bits.
 
-use crate::search::column::plane_norm;
+use crate::geometry::operator::column::plane_norm;
 use crate::simd::{ones, vectorised};
 
 /// A state and a memory. The bounds hold up to relative rounding.
 #[derive(Clone, Copy)]
-pub(in crate::search) struct Pair<'a> {
+pub(in crate::geometry::operator) struct Pair<'a> {
     nodes: usize,
     words: usize,
     state: &'a [u64],

@@ -3,15 +3,19 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::space::Space;
 use crate::Result;
 
 /// Up to this many memories every pair counts. Above it, as many pairs are drawn at random.
 const EXACT_UP_TO: usize = 64;
 
 /// √s. If s is 0, the root of the median of the non-zero d², and failing that 1.
-pub(super) fn typical_distance(space: Space) -> Result<f64> {
-    let mut distances = space.between(&pairs(space.graphs.len()))?;
+///
+/// `between` measures pairs of the `count` memories, in any order.
+pub(super) fn typical_distance(
+    count: usize,
+    between: impl FnOnce(&[(usize, usize)]) -> Result<Vec<f64>>,
+) -> Result<f64> {
+    let mut distances = between(&pairs(count))?;
     distances.sort_unstable_by(f64::total_cmp);
     let non_zero = &distances[distances.partition_point(|&distance| distance == 0.0)..];
     let medians = [&distances[..], non_zero].into_iter().filter_map(root_median_square);

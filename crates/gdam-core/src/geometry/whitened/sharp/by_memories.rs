@@ -9,8 +9,8 @@ use faer::{MatRef, Side};
 use super::labels::Groups;
 use super::ridge::Ridge;
 use super::{Products, Whitening};
-use crate::whitened::square::{Square, dot, mix};
-use crate::whitened::table::{Table, Terms};
+use crate::geometry::whitened::square::{Square, dot, mix};
+use crate::geometry::whitened::table::{Table, Terms};
 use crate::{Error, Result};
 
 pub(super) struct ByMemories {

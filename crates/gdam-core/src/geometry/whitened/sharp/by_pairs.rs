@@ -8,8 +8,8 @@ use faer::{Accum, Col, Mat, Par, Side};
 use super::labels::Groups;
 use super::ridge::Ridge;
 use super::{Products, Whitening};
-use crate::whitened::square::{dot, weighted_sum};
-use crate::whitened::table::{Table, Terms};
+use crate::geometry::whitened::square::{dot, weighted_sum};
+use crate::geometry::whitened::table::{Table, Terms};
 use crate::{Error, Result};
 
 pub(super) struct ByPairs {

@@ -1,26 +1,9 @@
 //! Finding the memories that matter to a state, and only those.
 
-mod bits;
-mod cascade;
-mod column;
-mod degrees;
-mod incident;
-mod leaders;
-mod operator;
-mod probe;
-#[cfg(test)]
-mod tests;
-
-pub(crate) use self::operator::OperatorIndex;
-
-/// A bound that subtracts whole products with two graphs is off by at most this share of the
-/// heavier one's weight.
-const ROUNDING: f64 = 1e-12;
-
 /// A memory and how far it is from a query.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Neighbour {
-    /// The memory's place in [`Memory::graphs`](crate::Memory::graphs).
+    /// The memory's place among the stored graphs.
     pub index: usize,
     /// The distance, in the memory's geometry.
     pub distance: f64,
@@ -42,7 +25,7 @@ impl Need<'_> {
         Self { top: 1, reach, rival: None }
     }
 
-    fn radius(&self, nearest: f64, last_of_top: f64) -> f64 {
+    pub fn radius(&self, nearest: f64, last_of_top: f64) -> f64 {
         last_of_top.max(nearest.hypot(self.reach))
     }
 

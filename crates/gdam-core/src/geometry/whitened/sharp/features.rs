@@ -1,8 +1,8 @@
 //! A graph as the vector that the sharp view whitens.
 
-use crate::whitened::edges::Roots;
-use crate::whitened::square::{dot, inverse_length};
-use crate::whitened::table::Terms;
+use crate::geometry::whitened::edges::Roots;
+use crate::geometry::whitened::square::{dot, inverse_length};
+use crate::geometry::whitened::table::Terms;
 
 /// Weights are raised to the power that brings their coefficient of variation near this, which
 /// tames heavy tails and spreads even weights out.
