@@ -43,6 +43,7 @@ mod laplacian;
 mod memory;
 mod norm;
 mod progress;
+mod scan;
 mod simd;
 #[cfg(test)]
 mod testing;
