@@ -1,6 +1,6 @@
 //! Graphs that join points which lie close together.
 
-use gdam_core::{Laplacian, Result};
+use gdam_core::{Error, Laplacian, Result};
 
 use crate::{check_finite, invalid};
 
@@ -30,27 +30,55 @@ pub fn contact_graph(points: &[[f64; 3]]) -> Result<Laplacian> {
     Contacts::default().graph(points)
 }
 
+/// The contact graph of a protein's resolved Cα atoms, given each one's place along the chain.
+///
+/// Node k is `points[k]`. The weights are those of [`contact_graph`], but nothing is bonded across
+/// a gap: only a contact between neighbouring `positions` has weight 1.
+///
+/// ```
+/// let points = [[0.0; 3], [3.8, 0.0, 0.0], [13.5, 0.0, 0.0]];
+/// let graph = gdam_datasets::chain_graph(&points, &[0, 1, 5])?;
+/// assert_eq!((graph.weight(0, 1), graph.weight(1, 2)), (1.0, 0.0));
+/// # Ok::<(), gdam_core::Error>(())
+/// ```
+pub fn chain_graph(points: &[[f64; 3]], positions: &[usize]) -> Result<Laplacian> {
+    if positions.len() != points.len() {
+        let (expected, found) = (points.len(), positions.len());
+        return Err(Error::Length { what: "the list of positions", expected, found });
+    }
+    let mut edges = Contacts::default().contacts(points)?;
+    let bonds = edges.iter_mut().filter(|(u, v, _)| positions[*u].abs_diff(positions[*v]) == 1);
+    bonds.for_each(|(_, _, weight)| *weight = 1.0);
+    Laplacian::from_edges(points.len(), edges)
+}
+
 impl Contacts {
     /// The graph whose node k is `points[k]`, in O(n log n + contacts).
     ///
     /// Fails on no points, a coordinate that is not finite, or a cutoff that is not above 0.
     pub fn graph(self, points: &[[f64; 3]]) -> Result<Laplacian> {
+        let mut edges = self.contacts(points)?;
+        if self.chain {
+            edges.retain(|(u, v, _)| u.abs_diff(*v) > 1);
+            edges.extend((1..points.len()).map(|v| (v - 1, v, 1.0)));
+        }
+        Laplacian::from_edges(points.len(), edges)
+    }
+
+    fn contacts(self, points: &[[f64; 3]]) -> Result<Vec<(usize, usize, f64)>> {
         if !(self.cutoff > 0.0 && self.cutoff.is_finite()) {
             return Err(invalid("the cutoff", self.cutoff, "finite and above 0"));
         }
         check_finite("a coordinate", points.as_flattened())?;
         let mut edges = Vec::new();
-        if self.chain {
-            edges.extend((1..points.len()).map(|v| (v - 1, v, 1.0)));
-        }
         for_nearby_pairs(points, self.cutoff, |u, v| {
             let gaps = [0, 1, 2].map(|axis| (points[u][axis] - points[v][axis]) / self.cutoff);
             let square: f64 = gaps.iter().map(|gap| gap * gap).sum();
-            if square <= 1.0 && !(self.chain && u.abs_diff(v) == 1) {
+            if square <= 1.0 {
                 edges.push((u, v, (-square).exp()));
             }
         });
-        Laplacian::from_edges(points.len(), edges)
+        Ok(edges)
     }
 }
 

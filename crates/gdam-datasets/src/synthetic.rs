@@ -1,8 +1,7 @@
 //! Random graphs.
 
 use gdam_core::{Error, Laplacian, MAX_DENSE_NODES, MAX_NODES, Result};
-use gdam_eval::Random;
-use rand::RngExt;
+use rand::{Rng, RngExt};
 use rand_distr::Exp1;
 
 use crate::invalid;
@@ -61,7 +60,7 @@ impl BlockModel {
     }
 
     /// Draws one graph with weights of 1, in O(edges + n · K).
-    pub fn sample(&self, random: &mut Random) -> Result<Laplacian> {
+    pub fn sample(&self, random: &mut impl Rng) -> Result<Laplacian> {
         // The gaps between edges are geometric, so the pairs without one need no draw.
         let mean_gaps: Vec<f64> =
             self.probabilities.iter().map(|p| (-p).ln_1p().abs().recip()).collect();
@@ -91,7 +90,7 @@ impl BlockModel {
 /// A complete graph with independent weights, uniform on (0, 1], as in the paper's theorems.
 ///
 /// Fails on no nodes, or more than [`MAX_DENSE_NODES`].
-pub fn uniform_graph(nodes: usize, random: &mut Random) -> Result<Laplacian> {
+pub fn uniform_graph(nodes: usize, random: &mut impl Rng) -> Result<Laplacian> {
     if nodes > MAX_DENSE_NODES {
         return Err(Error::NodeCount { nodes, limit: MAX_DENSE_NODES });
     }

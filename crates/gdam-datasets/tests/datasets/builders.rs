@@ -1,5 +1,5 @@
 use gdam_core::{Laplacian, Solver, operator_norm};
-use gdam_datasets::{BlockModel, Contacts, Sbm, SbmSettings, contact_graph, correlation_graph};
+use gdam_datasets::{BlockModel, Contacts, Sbm, SbmSettings, chain_graph, contact_graph, correlation_graph};
 use gdam_eval::random_stream;
 use rand::RngExt;
 
@@ -34,6 +34,17 @@ fn the_grid_finds_every_contact() {
     }
     let far = contact_graph(&[[1e300; 3], [-1e300; 3], [1e300; 3]]).unwrap();
     assert_eq!(far.weights(), [1.0; 3]);
+}
+
+#[test]
+fn a_chain_with_a_gap_is_a_part_of_the_whole_chains_graph() {
+    let helix = |k: usize| [2.3 * (1.75 * k as f64).cos(), 2.3 * (1.75 * k as f64).sin(), 1.5 * k as f64];
+    let whole = contact_graph(&(0..30).map(helix).collect::<Vec<_>>()).unwrap();
+    let positions: Vec<_> = (0..4).chain(7..20).chain(21..30).collect();
+    let points: Vec<_> = positions.iter().copied().map(helix).collect();
+    let gappy = chain_graph(&points, &positions).unwrap();
+    assert_weights(&gappy, |u, v| whole.weight(positions[u], positions[v]));
+    assert_eq!(chain_graph(&[[0.0; 3], [9.7, 0.0, 0.0]], &[0, 1]).unwrap().edge_count(), 0);
 }
 
 #[test]

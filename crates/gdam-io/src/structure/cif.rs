@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Atom, Models, parse};
+use super::{Atom, Models, Residue, parse, parse_point};
 use crate::error::refuse;
 use crate::{Error, Result};
 
@@ -24,6 +24,7 @@ pub(super) fn read<'a>(text: &'a [u8], models: &mut Models<'a>) -> Result<()> {
     }
     let columns = Columns::find(&tags).map_err(|error| error.at_offset(text, start))?;
     let mut positions = HashMap::default();
+    let mut molecules = HashMap::default();
     let mut current: Option<(&[u8], usize)> = None;
     let mut row = Vec::with_capacity(tags.len());
     let mut row_start = start;
@@ -45,7 +46,13 @@ pub(super) fn read<'a>(text: &'a [u8], models: &mut Models<'a>) -> Result<()> {
                 }
             };
             current = Some((written, model));
-            columns.alpha_carbon(&row)?.map_or(Ok(()), |atom| models.add(model, &atom))
+            let Some(atom) = columns.alpha_carbon(&row)? else { return Ok(()) };
+            // Molecules that share an author's chain name differ in their labels, as by a TER.
+            let label = columns.molecule.map(|column| row[column]);
+            if molecules.insert((model, atom.chain), label).is_some_and(|last| last != label) {
+                models.end_chains(model);
+            }
+            models.add(model, &atom)
         };
         add().map_err(|error| error.at_offset(text, row_start))?;
         row.clear();
@@ -62,7 +69,9 @@ struct Columns {
     group: Option<usize>,
     atom: usize,
     compound: Option<usize>,
+    element: Option<usize>,
     alternative: Option<usize>,
+    molecule: Option<usize>,
     chain: usize,
     number: usize,
     insertion: Option<usize>,
@@ -81,8 +90,10 @@ impl Columns {
         Ok(Self {
             group: find("group_PDB"),
             atom: require(&["label_atom_id", "auth_atom_id"])?,
-            compound: find("label_comp_id"),
+            compound: find("label_comp_id").or(find("auth_comp_id")),
+            element: find("type_symbol"),
             alternative: find("label_alt_id"),
+            molecule: find("label_asym_id"),
             chain: require(&["auth_asym_id", "label_asym_id"])?,
             number: require(&["auth_seq_id", "label_seq_id"])?,
             insertion: find("pdbx_PDB_ins_code"),
@@ -95,18 +106,27 @@ impl Columns {
         let value = |column: Option<usize>| {
             column.map(|column| row[column]).filter(|value| !matches!(value, [] | [b'.' | b'?']))
         };
-        match value(self.group) {
-            None | Some(b"ATOM") => {}
-            Some(b"HETATM") => return Ok(None),
+        let is_hetero = match value(self.group) {
+            None | Some(b"ATOM") => false,
+            Some(b"HETATM") => true,
             Some(_) => refuse!("this atom is neither ATOM nor HETATM: a value is missing or extra"),
+        };
+        // Under `label_seq_id`, only a polymer's residues have numbers.
+        if row[self.atom] != b"CA" || (is_hetero && value(Some(self.number)).is_none()) {
+            return Ok(None);
         }
-        let is_alpha = row[self.atom] == b"CA" && value(self.compound) != Some(b"CA");
-        Ok(is_alpha.then(|| Atom {
+        Ok(Some(Atom {
             chain: value(Some(self.chain)).unwrap_or_default(),
-            number: row[self.number],
-            insertion: value(self.insertion).map(|code| code[0]),
+            segment: b"",
+            compound: value(self.compound).unwrap_or_default(),
+            element: value(self.element).unwrap_or_default(),
+            residue: Residue {
+                number: parse(row[self.number], "residue number")?,
+                insertion: value(self.insertion).map(|code| char::from(code[0])),
+            },
+            is_hetero,
             is_alternative: value(self.alternative).is_some(),
-            position: self.position.map(|column| row[column]),
+            point: parse_point(self.position.map(|column| row[column]))?,
         }))
     }
 }

@@ -1,6 +1,6 @@
 //! The fixed columns of the PDB format.
 
-use super::{Atom, Models, parse};
+use super::{Atom, Models, Residue, parse, parse_point};
 use crate::error::refuse;
 use crate::{Error, Result};
 
@@ -27,13 +27,13 @@ struct Reader<'m, 'a> {
 impl<'a> Reader<'_, 'a> {
     #[inline]
     fn record(&mut self, line: &'a [u8]) -> Result<()> {
-        let next_number = self.models.numbers.len() as i64 + 1;
+        let next_number = self.models.count() as i64 + 1;
         if line.starts_with(b"ATOM") || line.starts_with(b"HETATM") {
             // Simulation programs part their frames with END alone.
             let model = *self.current.get_or_insert_with(|| self.models.start(next_number));
-            if line[0] == b'A' {
-                self.atom(model, line)?;
-            }
+            self.atom(model, line)?;
+        } else if let (true, Some(model)) = (line.starts_with(b"TER"), self.current) {
+            self.models.end_chains(model);
         } else if let Some(rest) = line.strip_prefix(b"MODEL") {
             let number = rest.split(u8::is_ascii_whitespace).find(|field| !field.is_empty());
             let number = number.map_or(Ok(next_number), |field| parse(field, "model number"))?;
@@ -49,19 +49,43 @@ impl<'a> Reader<'_, 'a> {
 
     #[inline]
     fn atom(&mut self, model: usize, line: &'a [u8]) -> Result<()> {
-        if line.len() < 54 {
-            refuse!("this ATOM record has {} columns, but its coordinates end at 54", line.len());
+        let is_hetero = line[0] == b'H';
+        let field = |from: usize, to: usize| {
+            line.get(from..to.min(line.len())).unwrap_or_default().trim_ascii()
+        };
+        let is_alpha = field(12, 16) == b"CA";
+        if line.len() < 54 && (is_alpha || !is_hetero) {
+            let (record, columns) = (if is_hetero { "HETATM" } else { "ATOM" }, line.len());
+            refuse!("this {record} record has {columns} columns, but its coordinates end at 54");
         }
-        if line[12..16].trim_ascii() != b"CA" || line[17..20].trim_ascii() == b"CA" {
+        if !is_alpha {
             return Ok(());
         }
+        let number = &line[22..26];
         let atom = Atom {
-            chain: line[21..22].trim_ascii(),
-            number: &line[22..26],
-            insertion: Some(line[26]).filter(|&code| code != b' '),
+            chain: field(21, 22),
+            segment: field(72, 76),
+            compound: field(17, 20),
+            element: field(76, 78),
+            residue: Residue {
+                number: hybrid_36(number).map_or_else(|| parse(number, "residue number"), Ok)?,
+                insertion: field(26, 27).first().copied().map(char::from),
+            },
+            is_hetero,
             is_alternative: line[16] != b' ',
-            position: [&line[30..38], &line[38..46], &line[46..54]],
+            point: parse_point([&line[30..38], &line[38..46], &line[46..54]])?,
         };
         self.models.add(model, &atom)
     }
+}
+
+/// A number past 9999: four columns count on in base 36 from A000 to ZZZZ, and then from a000.
+fn hybrid_36(field: &[u8]) -> Option<i32> {
+    const PER_LETTER: i32 = 36 * 36 * 36;
+    let first = match field[0] {
+        b'A'..=b'Z' => 10_000,
+        b'a'..=b'z' => 10_000 + 26 * PER_LETTER,
+        _ => return None,
+    };
+    Some(first + i32::from_str_radix(str::from_utf8(field).ok()?, 36).ok()? - 10 * PER_LETTER)
 }

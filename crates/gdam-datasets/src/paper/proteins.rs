@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use gdam_core::{Laplacian, Result};
 use gdam_eval::{Features, Rounding, Trial, drop_edges_where, random_stream};
-use gdam_io::{Error, Kind, Source, read_structure, stem};
+use gdam_io::{Chain, Error, Kind, Source, read_structure, stem};
 use rayon::prelude::*;
 
-use crate::experiment::{Experiment, LeftOut};
-use crate::{contact_graph, in_order};
+use super::experiment::{Experiment, LeftOut};
+use super::in_order;
+use crate::contact_graph;
 
 const RESIDUES: usize = 80;
 const STORED_MODELS: usize = 6;
@@ -47,10 +48,11 @@ impl Protein {
     fn read(entry: &str, path: &Path) -> gdam_io::Result<Result<Self, String>> {
         let structure = read_structure(&Source::path(path))?;
         let count = structure.models.len();
-        let Some(chain) = structure.longest_chain() else {
+        let chains = structure.chains.iter().map(|chain| (chain, paper_residues(chain)));
+        let Some((chain, order)) = chains.rev().max_by_key(|(_, order)| order.len()) else {
             return Ok(Err(format!("no Cα atom is in every model (models: {count})")));
         };
-        let (name, residues) = (chain.name.clone(), chain.residues.len());
+        let (name, residues) = (chain.name.clone(), order.len());
         if count < LEAST_MODELS || residues < RESIDUES {
             return Ok(Err(format!(
                 "chain {name} has {residues} residues (models: {count}), \
@@ -58,11 +60,9 @@ impl Protein {
             )));
         }
         let centred = |model: &Vec<[f64; 3]>| {
-            let centre = centre(model[..RESIDUES].iter().copied());
-            model[..RESIDUES]
-                .iter()
-                .map(|at| [0, 1, 2].map(|axis| at[axis] - centre[axis]))
-                .collect()
+            let points = order[..RESIDUES].iter().map(|&residue| model[residue]);
+            let centre = centre(points.clone());
+            points.map(|at| [0, 1, 2].map(|axis| at[axis] - centre[axis])).collect()
         };
         let models: Vec<Vec<_>> = chain.coordinates.iter().map(centred).collect();
         let graphs = models[..STORED_MODELS].iter().map(|model| contact_graph(model));
@@ -155,6 +155,13 @@ impl Experiment for Proteins {
             raw: Some(raw),
         })
     }
+}
+
+/// The paper leaves out modified residues, sorts the rest by number, and closes up any gaps.
+fn paper_residues(chain: &Chain) -> Vec<usize> {
+    let mut order: Vec<_> = (0..chain.residues.len()).filter(|&at| !chain.modified[at]).collect();
+    order.sort_by_key(|&at| chain.residues[at]);
+    order
 }
 
 /// One file for each entry, and the folder's other files.

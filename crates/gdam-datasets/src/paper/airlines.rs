@@ -9,8 +9,8 @@ use gdam_io::{Error, Source, read_columns};
 use rayon::prelude::*;
 
 use crate::count_graph;
-use crate::experiment::{Experiment, LeftOut};
-use crate::features::Standard;
+use super::experiment::{Experiment, LeftOut};
+use super::features::Standard;
 
 const AIRPORTS: usize = 45;
 const LEAST_FLIGHTS: usize = 1200;

@@ -14,6 +14,17 @@ pub struct LeftOut {
 }
 
 /// A dataset that is ready for [`Protocol::sweep`].
+///
+/// ```
+/// use gdam_datasets::{Experiment, Sbm, SbmSettings};
+/// use gdam_eval::{Method, Protocol};
+///
+/// let sbm = Sbm::draw(SbmSettings { memories: 5, ..Default::default() }, 1)?;
+/// let protocol = Protocol { betas: vec![1000.0], ..Default::default() };
+/// let sweep = protocol.sweep(&sbm.trials(0.2, 1)?, || {})?;
+/// assert_eq!(sweep.curve(Method::GraphDam).unwrap().plateau().mean, 1.0);
+/// # Ok::<(), gdam_core::Error>(())
+/// ```
 pub trait Experiment: Sync {
     /// What each memory is called.
     fn names(&self) -> Vec<String>;

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
-use crate::experiment::Experiment;
+use super::experiment::Experiment;
 use crate::invalid;
 use crate::synthetic::BlockModel;
 

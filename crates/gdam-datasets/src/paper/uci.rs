@@ -5,9 +5,10 @@ use std::path::Path;
 use gdam_io::{Dataset, Error, ReadOptions, Result, Source, read_signals};
 use rayon::prelude::*;
 
-use crate::experiment::LeftOut;
-use crate::recordings::{Recording, Recordings};
-use crate::{Stages, correlation_graph, features, in_order};
+use super::experiment::LeftOut;
+use super::recordings::{Recording, Recordings};
+use super::{features, in_order};
+use crate::{Stages, correlation_graph};
 
 const HAR_LEAST_SAMPLES: usize = 300;
 const HAR_ACTIVITIES: [&str; 12] = [

@@ -4,8 +4,8 @@ use gdam_core::{Error, Laplacian, Result, Solver};
 use gdam_eval::{Features, Random, Rounding, Trial, choose, drop_edges_where, random_stream};
 use rayon::prelude::*;
 
-use crate::experiment::{Experiment, LeftOut};
-use crate::features::Standard;
+use super::experiment::{Experiment, LeftOut};
+use super::features::Standard;
 use crate::stages::between;
 
 /// One person doing one activity.
