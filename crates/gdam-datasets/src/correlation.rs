@@ -2,12 +2,37 @@
 
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Mat, Par};
-use gdam_core::{Error, Laplacian, MAX_DENSE_NODES, Result};
+use gdam_core::{Error, Kind, Laplacian, MAX_DENSE_NODES, Result};
 
 use crate::{check_finite, invalid};
 
 /// Correlations that differ by less than this are a tie, and smaller ones are none.
 const ROUNDING: f64 = 1e-13;
+
+/// The graph of Pearson correlations between channels, with their signs.
+///
+/// `samples`, the cost and the failures are as for [`correlation_graph`].
+///
+/// ```
+/// let samples = [[1.0, 9.0], [2.0, 7.0], [3.0, 5.0]];
+/// let graph = gdam_datasets::signed_correlation_graph(samples.as_flattened(), 2)?;
+/// assert!((graph.weight(0, 1) + 1.0).abs() < 1e-12);
+/// # Ok::<(), gdam_core::Error>(())
+/// ```
+pub fn signed_correlation_graph(samples: &[f64], channels: usize) -> Result<Laplacian> {
+    let products = correlations(samples, channels)?;
+    let most = channels * (channels - 1) / 2;
+    let (mut pairs, mut weights) = (Vec::with_capacity(most), Vec::with_capacity(most));
+    for u in 0..channels {
+        for (v, &product) in products.col_as_slice(u).iter().enumerate().skip(u + 1) {
+            if product.abs() >= ROUNDING {
+                pairs.push([u as u32, v as u32]);
+                weights.push(product.clamp(-1.0, 1.0));
+            }
+        }
+    }
+    Laplacian::from_sorted_of_kind(Kind { signed: true, directed: false }, channels, pairs, weights)
+}
 
 /// The graph of absolute Pearson correlations between channels.
 ///
@@ -34,6 +59,24 @@ pub fn correlation_graph(
     if neighbours == Some(0) {
         return Err(invalid("the number of neighbours", 0.0, "at least 1"));
     }
+    let products = correlations(samples, channels)?;
+    let strength = |u: usize, v: usize| products[(u.max(v), u.min(v))].abs().min(1.0);
+
+    let weakest_kept = |u: usize| {
+        let Some(count) = neighbours.filter(|&count| count < channels) else { return 0.0 };
+        let mut row: Vec<f64> = (0..channels).map(|v| strength(u, v)).collect();
+        *row.select_nth_unstable_by(count - 1, |a, b| b.total_cmp(a)).1
+    };
+    let floors: Vec<f64> =
+        (0..channels).map(|u| (weakest_kept(u) - ROUNDING).max(ROUNDING)).collect();
+    let pairs = (0..channels).flat_map(|u| (u + 1..channels).map(move |v| (u, v)));
+    let kept = pairs.filter(|&(u, v)| strength(u, v) >= floors[u].min(floors[v]));
+    let (pairs, weights) = kept.map(|(u, v)| ([u as u32, v as u32], strength(u, v))).unzip();
+    Laplacian::from_sorted(channels, pairs, weights)
+}
+
+/// The correlations below the diagonal, and zeros elsewhere.
+fn correlations(samples: &[f64], channels: usize) -> Result<Mat<f64>> {
     let unit = standardised(samples, channels)?;
     let mut products = Mat::zeros(channels, channels);
     let (lower, whole) = (BlockStructure::StrictTriangularLower, BlockStructure::Rectangular);
@@ -49,19 +92,7 @@ pub fn correlation_graph(
         1.0,
         Par::Seq,
     );
-    let strength = |u: usize, v: usize| products[(u.max(v), u.min(v))].abs().min(1.0);
-
-    let weakest_kept = |u: usize| {
-        let Some(count) = neighbours.filter(|&count| count < channels) else { return 0.0 };
-        let mut row: Vec<f64> = (0..channels).map(|v| strength(u, v)).collect();
-        *row.select_nth_unstable_by(count - 1, |a, b| b.total_cmp(a)).1
-    };
-    let floors: Vec<f64> =
-        (0..channels).map(|u| (weakest_kept(u) - ROUNDING).max(ROUNDING)).collect();
-    let pairs = (0..channels).flat_map(|u| (u + 1..channels).map(move |v| (u, v)));
-    let kept = pairs.filter(|&(u, v)| strength(u, v) >= floors[u].min(floors[v]));
-    let (pairs, weights) = kept.map(|(u, v)| ([u as u32, v as u32], strength(u, v))).unzip();
-    Laplacian::from_sorted(channels, pairs, weights)
+    Ok(products)
 }
 
 /// The number of samples, if they are whole, finite and at least two.

@@ -6,7 +6,7 @@
 //! | Events between nodes | [`count_graph`] | `Airlines` |
 //! | Coordinates | [`chain_graph`], [`contact_graph`], [`Contacts`] | `Proteins` |
 //! | Samples × channels, in stages | [`Stages`] | `Recordings::har` |
-//! | Samples × channels | [`correlation_graph`] | `Recordings::dsa` |
+//! | Samples × channels | [`signed_correlation_graph`], [`correlation_graph`] | `Recordings::dsa` |
 //!
 //! Each dataset is an `Experiment`: it yields trials for the sweep of `gdam-eval`.
 
@@ -19,7 +19,7 @@ mod stages;
 mod synthetic;
 
 pub use contacts::{Contacts, chain_graph, contact_graph};
-pub use correlation::correlation_graph;
+pub use correlation::{correlation_graph, signed_correlation_graph};
 pub use events::count_graph;
 #[cfg(feature = "paper")]
 pub use paper::*;

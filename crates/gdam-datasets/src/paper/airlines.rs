@@ -8,9 +8,9 @@ use gdam_eval::{Features, Random, Rounding, Trial, choose, random_stream};
 use gdam_io::{Error, Source, read_columns};
 use rayon::prelude::*;
 
-use crate::count_graph;
 use super::experiment::{Experiment, LeftOut};
 use super::features::Standard;
+use crate::count_graph;
 
 const AIRPORTS: usize = 45;
 const LEAST_FLIGHTS: usize = 1200;

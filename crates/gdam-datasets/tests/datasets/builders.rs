@@ -1,5 +1,8 @@
 use gdam_core::{Laplacian, Solver, operator_norm};
-use gdam_datasets::{BlockModel, Contacts, Sbm, SbmSettings, chain_graph, contact_graph, correlation_graph};
+use gdam_datasets::{
+    BlockModel, Contacts, Sbm, SbmSettings, chain_graph, contact_graph, correlation_graph,
+    signed_correlation_graph,
+};
 use gdam_eval::random_stream;
 use rand::RngExt;
 
@@ -38,7 +41,8 @@ fn the_grid_finds_every_contact() {
 
 #[test]
 fn a_chain_with_a_gap_is_a_part_of_the_whole_chains_graph() {
-    let helix = |k: usize| [2.3 * (1.75 * k as f64).cos(), 2.3 * (1.75 * k as f64).sin(), 1.5 * k as f64];
+    let helix =
+        |k: usize| [2.3 * (1.75 * k as f64).cos(), 2.3 * (1.75 * k as f64).sin(), 1.5 * k as f64];
     let whole = contact_graph(&(0..30).map(helix).collect::<Vec<_>>()).unwrap();
     let positions: Vec<_> = (0..4).chain(7..20).chain(21..30).collect();
     let points: Vec<_> = positions.iter().copied().map(helix).collect();
@@ -59,11 +63,13 @@ fn correlations_match_the_definition_at_any_scale() {
             let means = [sum(&|row| row[u]), sum(&|row| row[v])].map(|sum| sum / rows as f64);
             sum(&|row| (row[u] - means[0]) * (row[v] - means[1]))
         };
-        let r = |u, v| covariance(u, v).abs() / (covariance(u, u) * covariance(v, v)).sqrt();
+        let signed = |u, v| covariance(u, v) / (covariance(u, u) * covariance(v, v)).sqrt();
+        let r = |u, v| f64::abs(signed(u, v));
         let keeps = |u, v| (0..channels).filter(|&w| w != u && r(u, w) > r(u, v)).count() < keep;
         for scale in [1.0, 1e300, 1e-300] {
             let scaled: Vec<f64> = samples.iter().map(|value| value * scale).collect();
             assert_weights(&correlation_graph(&scaled, channels, None).unwrap(), r);
+            assert_weights(&signed_correlation_graph(&scaled, channels).unwrap(), signed);
             let sparse = correlation_graph(&scaled, channels, Some(keep)).unwrap();
             assert_weights(&sparse, |u, v| f64::from(keeps(u, v) || keeps(v, u)) * r(u, v));
         }

@@ -58,7 +58,8 @@ impl<'a> Models<'a> {
             refuse!("there are no atoms: this is not a PDB or mmCIF structure");
         };
         let names = first.chains.iter();
-        let chains = names.flat_map(|(name, (traces, _))| (0..traces.len()).map(|nth| (*name, nth)));
+        let chains =
+            names.flat_map(|(name, (traces, _))| (0..traces.len()).map(|nth| (*name, nth)));
         let chains = chains.filter_map(|(name, nth)| self.chain(name, nth)).collect();
         // Trajectories that were joined end to end repeat their numbers.
         if self.numbers.iter().collect::<HashSet<_>>().len() < self.count() {
@@ -83,7 +84,13 @@ impl<'a> Models<'a> {
         let coordinates: Vec<_> = points.iter().map(in_model).collect();
         let [name, segment] = [name.0, name.1].map(|text| String::from_utf8_lossy(text).into());
         let positions = positions(&residues, &coordinates);
-        (!residues.is_empty())
-            .then_some(Chain { name, segment, residues, positions, modified, coordinates })
+        (!residues.is_empty()).then_some(Chain {
+            name,
+            segment,
+            residues,
+            positions,
+            modified,
+            coordinates,
+        })
     }
 }

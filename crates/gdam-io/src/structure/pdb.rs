@@ -61,10 +61,13 @@ impl<'a> Reader<'_, 'a> {
         if !is_alpha {
             return Ok(());
         }
-        let number = &line[22..26];
+        let (number, segment) = (&line[22..26], field(72, 76));
+        // Some programs count their residues in these columns.
+        let is_counter =
+            line.get(75).is_some_and(u8::is_ascii_digit) && segment.iter().all(u8::is_ascii_digit);
         let atom = Atom {
             chain: field(21, 22),
-            segment: field(72, 76),
+            segment: if is_counter { b"" } else { segment },
             compound: field(17, 20),
             element: field(76, 78),
             residue: Residue {

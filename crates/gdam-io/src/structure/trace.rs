@@ -88,7 +88,10 @@ impl Trace {
                 && is_linked(at + 1)
                 && alphas[at - 1..=at + 1].is_sorted_by_key(|alpha| alpha.residue)
         };
-        (0..alphas.len()).filter(|&at| is_linked(at) || is_between(at)).map(|at| alphas[at]).collect()
+        (0..alphas.len())
+            .filter(|&at| is_linked(at) || is_between(at))
+            .map(|at| alphas[at])
+            .collect()
     }
 }
 

@@ -208,6 +208,9 @@ fn a_segment_is_a_chain() {
     let read = structure(&(segment(0..=29, "PROA") + &segment(0..=9, "PROB"))).unwrap();
     assert_is_helix(read.chain("A").unwrap(), 0..30);
     assert_is_helix(read.chain("PROB").unwrap(), 0..10);
+
+    let counted: String = (0..5).map(|at| segment(at..=at, &format!("{at:04}"))).collect();
+    assert_is_helix(structure(&counted).unwrap().longest_chain().unwrap(), 0..5);
 }
 
 #[test]
