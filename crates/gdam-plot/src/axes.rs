@@ -8,23 +8,26 @@ use crate::scale::Scale;
 use crate::text::{Label, upright};
 
 /// The size of a panel, kept to where its parts have room.
-pub(crate) fn panel_size(width: u32, height: u32) -> (f64, f64) {
+pub fn panel_size(width: u32, height: u32) -> (f64, f64) {
     (f64::from(width.clamp(160, 4000)), f64::from(height.clamp(110, 4000)))
 }
 
-pub(crate) struct Axes {
+/// A plotting area with its ticks and axis names.
+pub struct Axes {
     scales: [Scale; 2],
     ticks: [Vec<(f64, Label)>; 2],
     names: [Label; 2],
     pub(crate) left: f64,
-    pub(crate) top: f64,
+    /// The y of its upper edge.
+    pub top: f64,
     pub(crate) width: f64,
-    pub(crate) height: f64,
+    /// Its height.
+    pub height: f64,
 }
 
 impl Axes {
     /// Axes for x and y that fill `size`, labels included.
-    pub(crate) fn new(scales: [Scale; 2], names: [&str; 2], size: (f64, f64)) -> Self {
+    pub fn new(scales: [Scale; 2], names: [&str; 2], size: (f64, f64)) -> Self {
         let room_for = |name: &str| if name.is_empty() { 0.0 } else { 18.0 };
         let top = 8.0;
         let height = size.1 - top - 24.0 - room_for(names[0]);
@@ -40,22 +43,22 @@ impl Axes {
     }
 
     /// The x of the middle of the plotting area.
-    pub(crate) fn centre(&self) -> f64 {
+    pub fn centre(&self) -> f64 {
         self.left + self.width / 2.0
     }
 
     /// Where a point is drawn; NaN where it has no place.
-    pub(crate) fn place(&self, (x, y): (f64, f64)) -> (f64, f64) {
+    pub fn place(&self, (x, y): (f64, f64)) -> (f64, f64) {
         self.at(self.scales[0].share(x), self.scales[1].share(y))
     }
 
     /// The point at these shares of the width and height, from the bottom left.
-    pub(crate) fn at(&self, across: f64, up: f64) -> (f64, f64) {
+    pub fn at(&self, across: f64, up: f64) -> (f64, f64) {
         (self.left + across * self.width, self.top + (1.0 - up) * self.height)
     }
 
     /// The axes around `content`, which is cut off at their frame.
-    pub(crate) fn around(&self, content: Markup) -> Markup {
+    pub fn around(&self, content: Markup) -> Markup {
         let [left, top, width, height] = [self.left, self.top, self.width, self.height].map(px);
         let (bottom, [x_ticks, y_ticks]) = (top + height, &self.ticks);
         let lines = |x_ends: [f64; 2], y_ends: [f64; 2]| {

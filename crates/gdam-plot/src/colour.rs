@@ -8,8 +8,10 @@ use crate::path::{Path, px};
 use crate::scale::Scale;
 use crate::text::{Label, upright};
 
-pub(crate) const INK: Colour = Colour([0x22, 0x22, 0x22]);
-pub(crate) const GRID: Colour = Colour([0xe6, 0xe6, 0xe6]);
+/// The colour of text and frames.
+pub const INK: Colour = Colour([0x22, 0x22, 0x22]);
+/// The colour of grid lines.
+pub const GRID: Colour = Colour([0xe6, 0xe6, 0xe6]);
 
 /// Red, green and blue. The named colours are Okabe and Ito's, which colour-blind readers can
 /// tell apart.
@@ -49,10 +51,13 @@ impl Render for Colour {
 
 /// Colours for the values of a scale.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Ramp {
-    pub(crate) gradient: Gradient,
-    pub(crate) reversed: bool,
-    pub(crate) scale: Scale,
+pub struct Ramp {
+    /// The colours, from the low end.
+    pub gradient: Gradient,
+    /// Whether they run from the high end instead.
+    pub reversed: bool,
+    /// The values that they cover.
+    pub scale: Scale,
 }
 
 impl Ramp {
@@ -62,13 +67,14 @@ impl Ramp {
         if share.is_nan() { Colour::GREY } else { self.at(share) }
     }
 
-    pub(crate) fn at(&self, share: f64) -> Colour {
+    /// The colour at a share of the scale.
+    pub fn at(&self, share: f64) -> Colour {
         let share = if self.reversed { 1.0 - share } else { share };
         Colour(self.gradient.eval_continuous(share.clamp(0.0, 1.0)).as_array())
     }
 
     /// A colour bar of `steps` colours with its top left corner at (`x`, `y`), and its width.
-    pub(crate) fn bar(&self, name: &str, steps: usize, [x, y, height]: [f64; 3]) -> (Markup, f64) {
+    pub fn bar(&self, name: &str, steps: usize, [x, y, height]: [f64; 3]) -> (Markup, f64) {
         let ticks = self.scale.ticks(height / 36.0);
         let right = x + 11.0;
         let name_at = right + 16.0 + Label::widest(ticks.iter().map(|tick| &tick.1)).max(28.0);

@@ -23,7 +23,8 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub(crate) fn new(width: f64, height: f64, body: Markup) -> Self {
+    /// A figure of this size in pixels, from SVG elements.
+    pub fn new(width: f64, height: f64, body: Markup) -> Self {
         Self { width, height, body }
     }
 
@@ -57,13 +58,13 @@ impl Figure {
     }
 
     /// The figure under a title; each line of `title` after the first is a subtitle.
-    pub(crate) fn titled(self, title: &str) -> Self {
+    pub fn titled(self, title: &str) -> Self {
         let centre = self.width / 2.0;
         self.titled_over(centre, title)
     }
 
     /// The same, with the title centred over x = `centre`.
-    pub(crate) fn titled_over(self, centre: f64, title: &str) -> Self {
+    pub fn titled_over(self, centre: f64, title: &str) -> Self {
         let width = self.width;
         let lines = title.lines().enumerate().map(|(index, line)| {
             let label = Label::new(line).within(2.0 * centre.min(width - centre) - 4.0);

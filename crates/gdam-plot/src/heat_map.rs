@@ -5,7 +5,8 @@ use maud::{Markup, html};
 use crate::axes::panel_size;
 use crate::colour::{Colour, INK, Ramp, raster};
 use crate::figure::Figure;
-use crate::path::px;
+use crate::path::{Path, px};
+use crate::rulers::Ruler;
 use crate::scale::{Scale, extent};
 use crate::text::{Label, number, upright};
 
@@ -17,8 +18,9 @@ const MOST_PIXELS: usize = 300;
 
 /// A matrix as coloured cells, with a colour bar. Cells that are not finite are grey.
 ///
-/// Where there is room, cells show their values and every row its name; otherwise names are
-/// thinned. Past 300 rows or columns, a pixel shows the value of largest size in its block.
+/// Where there is room, cells show their values and every row its name; otherwise the heaviest
+/// rows and columns are named, each with a line to its place. Past 300 rows or columns, a pixel
+/// shows the value of largest size in its block.
 ///
 /// ```
 /// use gdam_plot::HeatMap;
@@ -107,15 +109,26 @@ impl<'a> HeatMap<'a> {
     /// Draws the map.
     pub fn figure(&self) -> Figure {
         let (side, top, rows) = (self.side, 8.0, self.values.len().div_ceil(self.columns));
-        let row_labels = labels(&self.row_names, rows, side);
-        let column_labels = labels(&self.column_names, self.columns.min(self.values.len()), side);
-        let widest = |labels: &[(f64, Label)]| Label::widest(labels.iter().map(|label| &label.1));
+        let (mut row_sums, mut column_sums) =
+            (vec![0.0; rows], vec![0.0; self.columns.min(self.values.len())]);
+        for (cell, value) in self.values.iter().enumerate().filter(|(_, value)| value.is_finite()) {
+            row_sums[cell / self.columns] += value.abs();
+            column_sums[cell % self.columns] += value.abs();
+        }
+        let down = Ruler::new(&self.row_names, &row_sums, side);
+        let across = Ruler::new(&self.column_names, &column_sums, side);
         let [x_room, y_room] =
             self.axis_names.each_ref().map(|n| if n.is_empty() { 0.0 } else { 18.0 });
         let [x_name, y_name] = self.axis_names.each_ref().map(|name| Label::new(name).within(side));
-        let level = (widest(&column_labels) + 4.0) * column_labels.len() as f64 <= side;
-        let left = y_room + widest(&row_labels) + 10.0;
-        let below = top + side + if level { 22.0 } else { widest(&column_labels) + 10.0 };
+        let level = across.fits_level(side);
+        let left = y_room + down.widest() + down.reach + 7.0;
+        let (row_end, column_top) = (left - down.reach, top + side + across.reach);
+        let below = column_top + if level { 19.0 } else { across.widest() + 7.0 };
+        let to_rows =
+            down.marks.iter().map(|mark| [(left, top + mark.cell), (row_end, top + mark.text)]);
+        let to_columns = across.marks.iter();
+        let to_columns =
+            to_columns.map(|mark| [(left + mark.cell, top + side), (left + mark.text, column_top)]);
         let ramp = self.ramp();
         let (bar, bar_width) = ramp.bar(&self.value_name, 128, [left + side + 10.0, top, side]);
         let body = html! {
@@ -123,10 +136,11 @@ impl<'a> HeatMap<'a> {
             @else { (self.picture(&ramp, rows, [left, top, side, side])) }
             rect x=(px(left)) y=(top) width=(side) height=(side) fill="none" stroke=(INK)
                 stroke-width="0.8" {}
-            @for (place, label) in &row_labels { (label.end(left - 5.0, top + place)) }
-            @for (place, label) in &column_labels {
-                @if level { (label.middle(left + place, top + side + 11.0)) }
-                @else { (upright(label.end(0.0, 0.0), left + place, top + side + 5.0)) }
+            path d=(Path::lines(to_rows.chain(to_columns))) stroke=(INK) stroke-width="0.6" {}
+            @for mark in &down.marks { (mark.label.end(row_end - 2.0, top + mark.text)) }
+            @for mark in &across.marks {
+                @if level { (mark.label.middle(left + mark.text, column_top + 8.0)) }
+                @else { (upright(mark.label.end(0.0, 0.0), left + mark.text, column_top + 2.0)) }
             }
             (x_name.middle(left + side / 2.0, below + 7.0))
             (upright(y_name.middle(0.0, 0.0), 10.0, top + side / 2.0))
@@ -190,16 +204,4 @@ impl<'a> HeatMap<'a> {
         }
         raster(across, &pooled.iter().map(|&value| ramp.colour(value)).collect::<Vec<_>>(), area)
     }
-}
-
-/// As many of the `count` names as fit along `side`, each with its place.
-fn labels(names: &[String], count: usize, side: f64) -> Vec<(f64, Label)> {
-    let cell = side / count as f64;
-    let needed = (if names.is_empty() { 30.0 } else { 11.5 } / cell).ceil().max(1.0) as usize;
-    let round = if names.is_empty() && needed > 2 { needed.next_multiple_of(5) } else { needed };
-    let label = |index: usize| match names.get(index) {
-        Some(name) => Label::new(name).within(110.0),
-        None => Label::new(&index.to_string()),
-    };
-    (0..count).step_by(round).map(|index| ((index as f64 + 0.5) * cell, label(index))).collect()
 }

@@ -23,25 +23,29 @@ mod chart;
 mod colour;
 mod figure;
 mod heat_map;
-mod landscape;
-mod network;
 mod page;
 mod path;
+mod rulers;
 mod scale;
 mod series;
 mod table;
 mod text;
-mod trajectory;
 
 pub use bars::Bars;
 pub use chart::Chart;
 pub use colour::Colour;
 pub use figure::Figure;
 pub use heat_map::HeatMap;
-pub use landscape::Landscape;
-pub use network::NetworkMap;
 pub use page::Page;
 pub use series::Series;
 pub use table::Table;
 pub use text::number;
-pub use trajectory::Trajectory;
+
+/// What figures are made of, for drawing other kinds.
+pub mod parts {
+    pub use crate::axes::{Axes, panel_size};
+    pub use crate::colour::{GRID, INK, Ramp};
+    pub use crate::path::{Path, px};
+    pub use crate::scale::{Scale, extent};
+    pub use crate::text::{FONT_SIZE, Label};
+}

@@ -8,7 +8,7 @@ use maud::Render;
 const FARTHEST: f64 = 1e6;
 
 /// A coordinate to a tenth of a pixel.
-pub(crate) fn px(value: f64) -> f64 {
+pub fn px(value: f64) -> f64 {
     tenths(value) as f64 / 10.0
 }
 
@@ -18,19 +18,19 @@ fn tenths(value: f64) -> i32 {
 
 /// The `d` attribute of a path, in relative moves between rounded points.
 #[derive(Debug, Default)]
-pub(crate) struct Path {
+pub struct Path {
     data: String,
     at: [i32; 2],
 }
 
 impl Path {
     /// A line through `points`, broken at each that is not finite.
-    pub(crate) fn through(points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+    pub fn through(points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self::lines([points])
     }
 
     /// Several separate lines.
-    pub(crate) fn lines<Line: IntoIterator<Item = (f64, f64)>>(
+    pub fn lines<Line: IntoIterator<Item = (f64, f64)>>(
         lines: impl IntoIterator<Item = Line>,
     ) -> Self {
         let mut path = Self::default();
@@ -57,7 +57,7 @@ impl Path {
     }
 
     /// A dot at each point, for a stroke with round caps. Points that share a pixel are drawn once.
-    pub(crate) fn dots(points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+    pub fn dots(points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let mut seen = std::collections::HashSet::new();
         let distinct = points.into_iter().filter(|&(x, y)| seen.insert((x as i32, y as i32)));
         Self::lines(distinct.map(|point| [point, point]))
@@ -65,7 +65,7 @@ impl Path {
 
     /// A closed outline whose corners lie at the given distances from `centre`, evenly spaced
     /// clockwise from `turn` of a circle past the top.
-    pub(crate) fn polygon(centre: (f64, f64), radii: &[f64], turn: f64) -> Self {
+    pub fn polygon(centre: (f64, f64), radii: &[f64], turn: f64) -> Self {
         Self::through((0..=radii.len()).map(|corner| {
             let angle = std::f64::consts::TAU * (turn + corner as f64 / radii.len() as f64);
             let radius = radii[corner % radii.len()];

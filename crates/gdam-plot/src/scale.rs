@@ -3,14 +3,14 @@
 use crate::text::Label;
 
 /// The least and greatest finite value.
-pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     let finite = values.into_iter().filter(|value| value.is_finite());
     finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 /// A finite range that is not empty. On a logarithmic scale its ends are exponents.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Scale {
+pub struct Scale {
     low: f64,
     high: f64,
     logarithmic: bool,
@@ -19,7 +19,8 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    pub(crate) fn linear(values: impl IntoIterator<Item = f64>) -> Self {
+    /// The tightest linear scale that shows `values`.
+    pub fn linear(values: impl IntoIterator<Item = f64>) -> Self {
         Self::covering(values, false)
     }
 
@@ -54,12 +55,12 @@ impl Scale {
     }
 
     /// Halved, since the whole span can overflow.
-    pub(crate) fn half_span(&self) -> f64 {
+    pub fn half_span(&self) -> f64 {
         self.high / 2.0 - self.low / 2.0
     }
 
     /// 0 at the low end and 1 at the high end; NaN for a value that has no place.
-    pub(crate) fn share(&self, value: f64) -> f64 {
+    pub fn share(&self, value: f64) -> f64 {
         let place = if self.logarithmic { value.log10() } else { value };
         if place.is_finite() { self.share_of_place(place).clamp(-1e3, 1e3) } else { f64::NAN }
     }
@@ -69,7 +70,7 @@ impl Scale {
     }
 
     /// Round values with their shares: about `most` of them, or fewer.
-    pub(crate) fn ticks(&self, most: f64) -> Vec<(f64, Label)> {
+    pub fn ticks(&self, most: f64) -> Vec<(f64, Label)> {
         let most = most.clamp(2.5, 12.0);
         if self.logarithmic && self.high.floor() <= self.low.ceil() {
             // Without two powers of ten in range, plain values mark the axis.

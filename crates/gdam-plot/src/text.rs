@@ -5,7 +5,8 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::path::px;
 
-pub(crate) const FONT_SIZE: f64 = 12.0;
+/// The size of text, in pixels.
+pub const FONT_SIZE: f64 = 12.0;
 
 /// The most characters of a shortened name that its tooltip shows.
 const TOOLTIP_LENGTH: usize = 300;
@@ -52,7 +53,7 @@ fn advance(character: char) -> f64 {
 
 /// One line of text in a figure. Its `y` is the middle of the line.
 #[derive(Debug, Clone)]
-pub(crate) struct Label {
+pub struct Label {
     shown: String,
     exponent: Option<String>,
     tooltip: Option<String>,
@@ -60,7 +61,8 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    pub(crate) fn new(text: &str) -> Self {
+    /// A label that shows `text` as it is.
+    pub fn new(text: &str) -> Self {
         Self { shown: printable(text), exponent: None, tooltip: None, bold: false }
     }
 
@@ -78,7 +80,7 @@ impl Label {
     }
 
     /// Cuts the middle out of a longer text, since names often differ only at one end.
-    pub(crate) fn within(self, width: f64) -> Self {
+    pub fn within(self, width: f64) -> Self {
         if self.width() <= width {
             return self;
         }
@@ -95,7 +97,8 @@ impl Label {
         Self { shown, tooltip: Some(characters.iter().take(TOOLTIP_LENGTH).collect()), ..self }
     }
 
-    pub(crate) fn width(&self) -> f64 {
+    /// An estimate, in pixels.
+    pub fn width(&self) -> f64 {
         let exponent = self.exponent.as_deref().unwrap_or_default();
         self.shown.chars().chain(exponent.chars()).map(advance).sum()
     }
@@ -104,11 +107,13 @@ impl Label {
         labels.into_iter().map(Self::width).fold(0.0, f64::max)
     }
 
-    pub(crate) fn start(&self, x: f64, y: f64) -> Markup {
+    /// The text from `x` on.
+    pub fn start(&self, x: f64, y: f64) -> Markup {
         self.anchored(None, x, y)
     }
 
-    pub(crate) fn middle(&self, x: f64, y: f64) -> Markup {
+    /// The text centred on `x`.
+    pub fn middle(&self, x: f64, y: f64) -> Markup {
         self.anchored(Some("middle"), x, y)
     }
 

@@ -1,8 +1,6 @@
 //! Every kind of figure stays well-formed, small and inert, whatever it is given.
 
-use gdam_plot::{
-    Bars, Chart, Figure, HeatMap, Landscape, NetworkMap, Page, Series, Table, Trajectory,
-};
+use gdam_plot::{Bars, Chart, Figure, HeatMap, Page, Series, Table};
 use proptest::prelude::*;
 use quick_xml::events::Event;
 
@@ -10,12 +8,10 @@ const HOSTILE: &str = "</text></svg><script>alert(\"&\")</script>\u{0}\u{202E}";
 
 fn every_kind(name: &str, values: &[f64]) -> Vec<Figure> {
     let pairs = || values.iter().copied().zip(values.iter().copied().rev());
-    let triples: Vec<_> = pairs().map(|(a, b)| [a, b, a]).collect();
     let line = Series::line(name, pairs()).errors(values.iter().copied());
     let chart =
         Chart::new(name, name).title(name).series(line).series(Series::scatter(name, pairs()));
     let (side, (low, high)) = (values.len().isqrt(), pairs().next().unwrap_or_default());
-    let edges = values.iter().enumerate().map(|(node, &weight)| (node, node + 1, weight));
     vec![
         chart.figure(),
         chart.clone().x_range(low, high).guide(low).figure(),
@@ -23,10 +19,6 @@ fn every_kind(name: &str, values: &[f64]) -> Vec<Figure> {
         values.iter().fold(Bars::new(name), |bars, &value| bars.bar(name, value)).figure(),
         HeatMap::sequential(side, values).names([name; 3]).axes(name, name).figure(),
         HeatMap::diverging(side, values).range(low, high).value_name(name).figure(),
-        Landscape::new(side, values, [low, high], [0.0, 1.0]).star(name, low, 0.5).figure(),
-        NetworkMap::new(pairs().map(|place| (name, place)), edges).figure(),
-        Trajectory::new(&triples).names([name; 3]).figure(),
-        Trajectory::new(&triples).tube().figure(),
     ]
 }
 
@@ -111,4 +103,16 @@ fn text_in_a_page_stays_text() {
     let html = page.to_html();
     assert!(html.contains("&lt;script&gt;"));
     assert!(!html.contains("<script") && !html.contains(['\u{0}', '\u{202E}']));
+}
+
+#[test]
+fn a_crowded_heat_map_names_its_hubs() {
+    let (side, hubs) = (100, [41, 42, 97]);
+    let at_hub = |cell: usize| hubs.contains(&(cell / side)) || hubs.contains(&(cell % side));
+    let values: Vec<f64> = (0..side * side).map(|cell| f64::from(at_hub(cell))).collect();
+    let map = HeatMap::sequential(side, &values).names((0..side).map(|node| format!("n{node}")));
+    let texts = texts(&map.figure());
+    for hub in hubs {
+        assert_eq!(texts.iter().filter(|text| **text == format!("n{hub}")).count(), 2);
+    }
 }

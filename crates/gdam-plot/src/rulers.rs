@@ -1,0 +1,71 @@
+//! The names along one side of a heat map.
+
+use crate::text::Label;
+
+/// The pixels that a name takes along the side.
+const LINE: f64 = 11.5;
+
+/// A name, the middle of its row, and where along the side it is written.
+pub(crate) struct Mark {
+    pub(crate) label: Label,
+    pub(crate) cell: f64,
+    pub(crate) text: f64,
+}
+
+pub(crate) struct Ruler {
+    pub(crate) marks: Vec<Mark>,
+    /// How far the names stand off, to leave room for their lines.
+    pub(crate) reach: f64,
+}
+
+impl Ruler {
+    /// Marks for rows of these `weights` along `side` pixels. Rows without names are numbered.
+    pub(crate) fn new(names: &[String], weights: &[f64], side: f64) -> Self {
+        let cell = side / weights.len() as f64;
+        let mark = |row: usize| {
+            let label = Label::new(&names.get(row).cloned().unwrap_or_else(|| row.to_string()));
+            let middle = (row as f64 + 0.5) * cell;
+            Mark { label: label.within(110.0), cell: middle, text: middle }
+        };
+        if names.is_empty() || cell >= LINE {
+            let step = if names.is_empty() { (30.0 / cell).ceil().max(1.0) as usize } else { 1 };
+            let step = if step > 2 { step.next_multiple_of(5) } else { step };
+            return Self {
+                marks: (0..weights.len()).step_by(step).map(mark).collect(),
+                reach: 3.0,
+            };
+        }
+        // The eye goes to the heavy stripes, and would give each the name that stands nearest.
+        let mut rows: Vec<usize> = (0..weights.len()).collect();
+        rows.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        rows.truncate((0.6 * side / LINE) as usize);
+        rows.sort_unstable();
+        let mut marks: Vec<Mark> = rows.into_iter().map(mark).collect();
+        spread(&mut marks, side);
+        Self { marks, reach: 14.0 }
+    }
+
+    pub(crate) fn widest(&self) -> f64 {
+        Label::widest(self.marks.iter().map(|mark| &mark.label))
+    }
+
+    /// Whether the names can be written level, side by side.
+    pub(crate) fn fits_level(&self, side: f64) -> bool {
+        let gaps = self.marks.windows(2).map(|pair| pair[1].text - pair[0].text);
+        self.widest() + 4.0 <= gaps.fold(side, f64::min)
+    }
+}
+
+/// Moves names apart until none overlap: pushed forwards, and then back from the far end.
+fn spread(marks: &mut [Mark], side: f64) {
+    let mut least = 0.0;
+    for mark in marks.iter_mut() {
+        mark.text = mark.text.max(least);
+        least = mark.text + LINE;
+    }
+    let mut most = side;
+    for mark in marks.iter_mut().rev() {
+        mark.text = mark.text.min(most);
+        most = mark.text - LINE;
+    }
+}
