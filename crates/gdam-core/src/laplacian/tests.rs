@@ -81,3 +81,44 @@ proptest! {
         assert_close(original.spectrum().unwrap().iter().sum(), original.trace(), 1e-10);
     }
 }
+
+const ANY_KIND: crate::Kind = crate::Kind { signed: true, directed: true };
+
+#[test]
+fn a_signed_graph_keeps_l_linear_in_its_weights() {
+    let kind = crate::Kind { signed: true, directed: false };
+    let edges = [(0, 1, 2.0), (2, 1, -3.0), (0, 2, 1.0), (2, 0, -1.0)];
+    let signed = Laplacian::of_kind(kind, 3, edges).unwrap();
+    assert_eq!(signed.to_matrix().unwrap(), [2.0, -2.0, 0.0, -2.0, -1.0, 3.0, 0.0, 3.0, -3.0]);
+    assert_eq!((signed.kind(), signed.total_weight(), signed.trace()), (kind, 5.0, -2.0));
+    assert!(Laplacian::from_edges(3, edges).is_err());
+    assert!(!Laplacian::of_kind(kind, 3, [(0, 1, 2.0)]).unwrap().is_signed());
+}
+
+#[test]
+fn a_directed_graph_has_the_laplacian_of_its_cover() {
+    let directed = Laplacian::of_kind(ANY_KIND, 2, [(1, 0, 5.0), (0, 1, 2.0)]).unwrap();
+    let cover = Laplacian::from_edges(4, [(0, 3, 2.0), (1, 2, 5.0)]).unwrap();
+    assert_eq!(*directed.cover().unwrap(), cover);
+    assert_eq!((directed.degrees(), directed.to_matrix()), (cover.degrees(), cover.to_matrix()));
+    let both_ways = directed.folded().unwrap().to_directed().unwrap();
+    assert_eq!(both_ways.to_adjacency().unwrap(), [0.0, 7.0, 7.0, 0.0]);
+    let mean = Laplacian::mean([&directed, &both_ways]).unwrap();
+    assert_eq!(mean.to_adjacency().unwrap(), [0.0, 4.5, 6.0, 0.0]);
+    let mixed = Laplacian::mean([&directed, &directed.folded().unwrap()]);
+    assert_eq!(mixed, Err(crate::Error::MixedDirections));
+}
+
+#[test]
+fn unseen_nodes_follow_a_graph_and_count_in_no_mean() {
+    let whole = Laplacian::of_kind(ANY_KIND, 3, [(0, 1, 2.0), (2, 1, -4.0)]).unwrap();
+    let part = whole.scaled(2.0).unwrap().seen_only(&[1, 0]).unwrap();
+    assert_eq!((part.unseen(), part.edge_count()), (&[2][..], 1));
+    let moved = part.renumbered(4, &[Some(3), Some(2), Some(0)]).unwrap();
+    assert_eq!((moved.unseen(), moved.weight(3, 2), moved.weight(2, 3)), (&[0][..], 4.0, 0.0));
+    assert!(part.renumbered(4, &[Some(1), Some(1), None]).is_err());
+    let mean = Laplacian::mean([&whole, &part]).unwrap();
+    assert_eq!((mean.unseen(), mean.weight(0, 1), mean.weight(2, 1)), (&[][..], 3.0, -4.0));
+    let json = serde_json::to_string(&part).unwrap();
+    assert_eq!(serde_json::from_str::<Laplacian>(&json).unwrap(), part);
+}

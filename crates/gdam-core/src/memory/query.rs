@@ -30,11 +30,22 @@ impl Index<'_> {
         queries: &[impl Borrow<Laplacian> + Sync],
         options: &RecallOptions,
     ) -> Result<Vec<Recall>> {
+        self.recall_each(queries, options, |_, recall| Ok(recall))
+    }
+
+    /// As [`recall_many`](Self::recall_many), but hands each recall to `then`, with its query's
+    /// place, as soon as it is made. So the recalled graphs need not all be in memory at once.
+    pub fn recall_each<T: Send>(
+        &self,
+        queries: &[impl Borrow<Laplacian> + Sync],
+        options: &RecallOptions,
+        then: impl Fn(usize, Recall) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let dynamics = Dynamics::new(*self, options)?;
         let is_partial = |query: &Laplacian| !query.unseen().is_empty();
         let need = dynamics.need_for_recall(queries.iter().all(|query| is_partial(query.borrow())));
-        self.each_found(queries, need, options.solver, |query, found| {
-            dynamics.clone().recall(query, &found)
+        self.each_found(queries, need, options.solver, |place, found| {
+            then(place, dynamics.clone().recall(queries[place].borrow(), &found)?)
         })
     }
 
@@ -157,13 +168,13 @@ impl Index<'_> {
         Ok((dynamics.cooled_for(&found)?, found))
     }
 
-    /// Searches from each query, hands what was found to `then`, and counts the query as done.
+    /// Searches from each query, hands its place and what was found to `then`, and counts the query as done.
     pub(crate) fn each_found<T: Send>(
         &self,
         queries: &[impl Borrow<Laplacian> + Sync],
         need: Need,
         solver: Solver,
-        then: impl Fn(&Laplacian, Found) -> Result<T> + Sync,
+        then: impl Fn(usize, Found) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let progress = self.view().progress;
         progress.expect(queries.len());
@@ -172,11 +183,9 @@ impl Index<'_> {
         let mut results = Vec::with_capacity(queries.len());
         for batch in queries.chunks(most.clamp(rayon::current_num_threads().min(BATCH), BATCH)) {
             let batch: Vec<&Laplacian> = batch.iter().map(Borrow::borrow).collect();
-            let found = self.around(&batch, need, solver)?.into_par_iter().zip(&batch);
-            let finish = |(found, query): (Found, &&Laplacian)| {
-                progress.advance(1).and_then(|()| then(query, found))
-            };
-            for result in found.map(finish).collect::<Vec<_>>() {
+            let (first, found) = (results.len(), self.around(&batch, need, solver)?);
+            let finish = |(place, found)| progress.advance(1).and_then(|()| then(first + place, found));
+            for result in found.into_par_iter().enumerate().map(finish).collect::<Vec<_>>() {
                 results.push(result?);
             }
         }
