@@ -8,9 +8,9 @@ use gdam_eval::{Features, Random, Rounding, Trial, choose, random_stream};
 use gdam_io::{Error, Source, read_columns};
 use rayon::prelude::*;
 
+use super::experiment::{Experiment, LeftOut};
+use super::features::Standard;
 use crate::count_graph;
-use crate::experiment::{Experiment, LeftOut};
-use crate::features::Standard;
 
 const AIRPORTS: usize = 45;
 const LEAST_FLIGHTS: usize = 1200;
