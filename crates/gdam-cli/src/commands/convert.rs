@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use gdam_store::align;
+use gdam::Job;
 
-use crate::inputs::Reading;
 use crate::outputs::{Protected, Writing};
+use crate::reading::Reading;
+use crate::terminal::with_progress;
 
 #[derive(Args)]
 pub struct Convert {
@@ -24,16 +25,9 @@ pub struct Convert {
 }
 
 impl Convert {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
         let inputs = [self.input];
-        let entries = self.reading.load(&inputs, &[], None)?.entries;
-        let (ids, mut graphs): (Vec<_>, Vec<_>) =
-            entries.into_iter().map(|entry| (entry.id, entry.graph)).unzip();
-        // Without names, only a common order of nodes keeps the graphs comparable.
-        if self.writing.loses_names(&self.output) {
-            graphs = align(graphs)?;
-        }
-        let graphs: Vec<_> = ids.iter().map(String::as_str).zip(&graphs).collect();
-        self.writing.write(&self.output, &graphs, &Protected(&inputs), out)
+        let entries = with_progress("reading", job, || self.reading.inputs(&inputs).read(job))?;
+        self.writing.write(&self.output, entries, &Protected(&inputs), out, job)
     }
 }

@@ -1,39 +1,35 @@
-//! The commands that write a store: `build`, `add`, `remove` and `set`.
+//! The commands that write a store: `build`, `add`, `remove`, `set` and `compact`.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
-use gdam_core::Geometry;
-use gdam_store::{Entry, Error, Loaded, Recipe, Store, counted, mean_by_label};
+use gdam::{AddOptions, Geometry, Inputs, Job, Memory};
 
-use crate::inputs::{Labelling, Reading, geometry};
-use crate::terminal::{note, with_progress};
+use crate::reading::Reading;
+use crate::terminal::{is_quiet, with_progress};
+use crate::values::geometry;
 
 #[derive(Args)]
 pub struct Memories {
     /// Files, folders, or - for standard input
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
+    /// The ID of the one graph that the input holds [default: the file's name]
+    #[arg(long)]
+    id: Option<String>,
     /// Store one averaged graph for each label
     #[arg(long)]
     mean: bool,
     #[command(flatten)]
-    labelling: Labelling,
-    #[command(flatten)]
-    reading: Reading,
+    reading: Reading<true>,
 }
 
 impl Memories {
-    /// The graphs, and how they were read.
-    fn load(&self, store: Option<&Store>) -> Result<(Vec<Entry>, Recipe)> {
-        let Loaded { mut entries, recipe, .. } =
-            self.reading.load(&self.inputs, self.labelling.labels.as_slice(), store)?;
-        self.labelling.apply(&mut entries, store)?;
-        let recipe = Recipe { label_pattern: self.labelling.label.clone(), ..recipe };
-        Ok((if self.mean { mean_by_label(entries)? } else { entries }, recipe))
+    fn with(self, replace: bool) -> (Inputs<'static>, AddOptions) {
+        let inputs = Inputs { id: self.id, ..self.reading.inputs(&self.inputs) };
+        (inputs, AddOptions { replace, mean: self.mean })
     }
 }
 
@@ -41,8 +37,8 @@ impl Memories {
 pub struct Build {
     /// The store file to make
     store: PathBuf,
-    /// How to measure distance; `gdam eval` tells which suits your data
-    #[arg(long, default_value = "spectral", value_parser = geometry())]
+    /// How to measure distance; `gdam eval` compares them on your data
+    #[arg(long, default_value = Geometry::default().name(), value_parser = geometry())]
     geometry: Geometry,
     /// Overwrite the store if it exists
     #[arg(long)]
@@ -52,27 +48,10 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let Self { store: path, geometry, force, memories } = self;
-        // Saving checks again; this spares the wait.
-        if !force && path.exists() {
-            bail!(Error::Exists { path });
-        }
-        // A forgotten STORE makes the first input the store.
-        if path.exists() && gdam_io::Kind::from_path(&path).is_some() && Store::load(&path).is_err()
-        {
-            bail!(
-                "{} looks like an input, so it will not be overwritten; the store's name comes first",
-                path.display()
-            );
-        }
-        let (entries, recipe) = memories.load(None)?;
-        let mut store = Store::new(geometry, &recipe);
-        with_progress("building", |_| {
-            store.add(entries, false)?;
-            if force { store.save(&path) } else { store.save_new(&path) }
-        })?;
-        Ok(writeln!(out, "{}", describe(&path, &store))?)
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
+        let (inputs, options) = self.memories.with(false);
+        let build = || Memory::build(&self.store, self.geometry, self.force, inputs, &options, job);
+        summarise(&self.store, &with_progress("building", job, build)?, out)
     }
 }
 
@@ -88,19 +67,10 @@ pub struct Add {
 }
 
 impl Add {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
-        update(&self.store, out, |store| {
-            let (entries, _) = self.memories.load(Some(store))?;
-            let is_labelled = store.ids().zip(store.labels()).any(|(id, label)| id != label);
-            let lacks_label =
-                |entry: &&Entry| entry.label == entry.id && !store.contains(&entry.id);
-            let unlabelled = entries.iter().filter(lacks_label).count();
-            if is_labelled && unlabelled > 0 && !self.memories.mean {
-                let graphs = counted(unlabelled, "new graph");
-                note(format!("{graphs} took the ID as label; --labels FILE gives others"));
-            }
-            Ok(store.add(entries, self.replace)?)
-        })
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
+        let (inputs, options) = self.memories.with(self.replace);
+        let add = || Memory::add_to(&self.store, inputs, &options, job);
+        summarise(&self.store, &with_progress("adding", job, add)?, out)
     }
 }
 
@@ -108,14 +78,18 @@ impl Add {
 pub struct Remove {
     /// The store file
     store: PathBuf,
-    /// The graphs to take out, as `gdam list` shows them
-    #[arg(value_name = "ID", required = true)]
+    /// The graphs to take out: IDs as `gdam list` shows them, or globs such as '2024-01-*'
+    #[arg(value_name = "ID", required_unless_present = "keep_last")]
     ids: Vec<String>,
+    /// Keep the N that were added last; with no ID, take out all the others
+    #[arg(long, value_name = "N")]
+    keep_last: Option<usize>,
 }
 
 impl Remove {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
-        update(&self.store, out, |store| Ok(store.remove(&self.ids)?))
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
+        let remove = |memory: &mut Memory| memory.remove(&self.ids, self.keep_last, job).map(drop);
+        change(&self.store, "removing", remove, out, job)
     }
 }
 
@@ -129,36 +103,38 @@ pub struct Set {
 }
 
 impl Set {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
-        update(&self.store, out, |store| {
-            Ok(with_progress("fitting", |_| store.set_geometry(self.geometry))?)
-        })
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
+        change(&self.store, "fitting", |memory| memory.set_geometry(self.geometry, job), out, job)
     }
 }
 
-fn update(
-    path: &Path,
-    out: &mut impl Write,
-    change: impl FnOnce(&mut Store) -> Result<()>,
-) -> Result<()> {
-    let summary = Store::update(path, |store| {
-        change(store)?;
-        if let Ok(memory) = store.memory() {
-            with_progress("building", |_| memory.typical_distance())?;
-        }
-        anyhow::Ok(describe(path, store))
-    })?;
-    Ok(writeln!(out, "{summary}")?)
+#[derive(Args)]
+pub struct Compact {
+    /// The store file
+    store: PathBuf,
 }
 
-/// `air.gdam: 16 graphs over 103 nodes, spectral geometry`.
-pub fn describe(path: &Path, store: &Store) -> String {
-    let labels = store.labels().collect::<HashSet<_>>().len();
-    let labels = if labels < store.len() {
-        format!(" with {}", counted(labels, "label"))
-    } else {
-        String::new()
-    };
-    let (graphs, nodes) = (counted(store.len(), "graph"), counted(store.nodes().len(), "node"));
-    format!("{}: {graphs}{labels} over {nodes}, {} geometry", path.display(), store.geometry())
+impl Compact {
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
+        change(&self.store, "compacting", |memory| memory.compact(job), out, job)
+    }
+}
+
+fn change(
+    path: &Path,
+    doing: &'static str,
+    change: impl FnOnce(&mut Memory) -> gdam::Result<()>,
+    out: &mut impl Write,
+    job: &Job,
+) -> Result<()> {
+    let mut memory = Memory::open(path)?;
+    with_progress(doing, job, || change(&mut memory))?;
+    summarise(path, &memory, out)
+}
+
+fn summarise(path: &Path, memory: &Memory, out: &mut impl Write) -> Result<()> {
+    if !is_quiet() {
+        writeln!(out, "{}: {}", path.display(), memory.describe()?)?;
+    }
+    Ok(())
 }

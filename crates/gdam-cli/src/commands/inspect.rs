@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use gdam::{Entry, Job};
+use gdam_io::align;
 use gdam_plot::number;
-use gdam_store::{Entry, align};
 use serde::Serialize;
 
-use crate::inputs::{Labelling, Reading};
-use crate::terminal::{json_line, table};
+use crate::reading::Reading;
+use crate::terminal::{json_line, table, with_progress};
 
 const NODES_SHOWN: usize = 4;
 
@@ -23,24 +24,23 @@ pub struct Inspect {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    labelling: Labelling,
-    #[command(flatten)]
-    reading: Reading,
+    reading: Reading<true>,
 }
 
 #[derive(Serialize)]
 struct Contents<'a> {
     id: &'a str,
     label: &'a str,
+    directed: bool,
     nodes: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unseen: Vec<&'a str>,
     edges: Vec<(&'a str, &'a str, f64)>,
 }
 
 impl Inspect {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let mut entries =
-            self.reading.load(&self.inputs, self.labelling.labels.as_slice(), None)?.entries;
-        self.labelling.apply(&mut entries, None)?;
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
+        let entries = with_progress("reading", job, || self.reading.inputs(&self.inputs).read(job))?;
         if !self.json {
             let header = ["id", "label", ">nodes", ">edges", ">weight", "first nodes"];
             return Ok(table(out, header, entries.iter().map(summary))?);
@@ -48,12 +48,15 @@ impl Inspect {
         for Entry { id, label, graph } in entries {
             // In a store's order of nodes, two files with the same graph print the same.
             for graph in align(vec![graph])? {
+                let unseen = graph.laplacian.unseen().iter().map(|&at| &*graph.nodes[at as usize]);
                 json_line(
                     out,
                     &Contents {
                         id: &id,
                         label: &label,
+                        directed: graph.laplacian.is_directed(),
                         nodes: &graph.nodes,
+                        unseen: unseen.collect(),
                         edges: graph.edges().collect(),
                     },
                 )?;

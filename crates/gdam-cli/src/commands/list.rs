@@ -1,4 +1,4 @@
-//! `gdam list`.
+//! `gdam list` and `gdam verify`.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -6,13 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use gdam_core::Geometry;
+use gdam::{Entry, Geometry, Job, Memory};
 use gdam_plot::number;
-use gdam_store::Store;
 use serde::Serialize;
 
-use super::edit::describe;
-use crate::terminal::{json_line, printable, table};
+use crate::reading::as_typed;
+use crate::terminal::{is_quiet, json_line, printable, table, with_progress};
 
 #[derive(Args)]
 pub struct List {
@@ -26,53 +25,61 @@ pub struct List {
 #[derive(Serialize)]
 struct Listing<'a> {
     geometry: Geometry,
+    signed: bool,
+    directed: bool,
     nodes: usize,
     ids: Vec<&'a str>,
     labels: Vec<&'a str>,
     node_names: &'a [String],
-    recipe: BTreeMap<&'a str, String>,
+    recipe: BTreeMap<&'a str, &'a str>,
 }
 
 impl List {
     pub fn run(self, out: &mut impl Write) -> Result<()> {
-        let store = Store::load(&self.store)?;
-        let settings = store.recipe().settings();
+        let memory = Memory::open(&self.store)?;
+        let recipe = memory.recipe();
+        let settings = recipe.settings();
         if self.json {
             let listing = Listing {
-                geometry: store.geometry(),
-                nodes: store.nodes().len(),
-                ids: store.ids().collect(),
-                labels: store.labels().collect(),
-                node_names: store.nodes(),
+                geometry: memory.geometry(),
+                signed: memory.is_signed(),
+                directed: memory.is_directed(),
+                nodes: memory.nodes()?.len(),
+                ids: memory.ids()?,
+                labels: memory.labels()?,
+                node_names: memory.nodes()?,
                 recipe: settings.into_iter().collect(),
             };
             return Ok(json_line(out, &listing)?);
         }
-        writeln!(out, "{}", describe(&self.store, &store))?;
+        let row = |Entry { id, label, graph }| {
+            let graph = graph.laplacian;
+            [id, label, graph.edge_count().to_string(), number(graph.total_weight())]
+        };
+        let rows = memory.export(&[""; 0])?.map(|entry| entry.map(row));
+        let rows = rows.collect::<Result<Vec<_>, _>>()?;
+        writeln!(out, "{}: {}", self.store.display(), memory.describe()?)?;
         if !settings.is_empty() {
-            let flags: Vec<_> =
-                settings.iter().map(|(flag, value)| as_typed(flag, value)).collect();
+            let flags: Vec<_> = settings.iter().map(|(name, value)| as_typed(name, value)).collect();
             writeln!(out, "reads queries with {}", printable(&flags.join(" ")))?;
         }
         writeln!(out)?;
-        let rows =
-            store.ids().zip(store.labels()).zip(store.graphs()).map(|((id, label), graph)| {
-                [
-                    id.into(),
-                    label.into(),
-                    graph.edge_count().to_string(),
-                    number(graph.total_weight()),
-                ]
-            });
         Ok(table(out, ["id", "label", ">edges", ">weight"], rows)?)
     }
 }
 
-fn as_typed(flag: &str, value: &str) -> String {
-    match flag {
-        "signals" => "--signals".into(),
-        "symmetrize" => format!("--symmetrize={value}"),
-        _ if value.chars().all(|c| c.is_alphanumeric() || c == '_') => format!("--{flag} {value}"),
-        _ => format!("--{flag} '{value}'"),
+#[derive(Args)]
+pub struct Verify {
+    /// The store file
+    store: PathBuf,
+}
+
+impl Verify {
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
+        let memory = with_progress("verifying", job, || Memory::verify(&self.store, job))?;
+        if !is_quiet() {
+            writeln!(out, "{} is whole: {}", self.store.display(), memory.describe()?)?;
+        }
+        Ok(())
     }
 }

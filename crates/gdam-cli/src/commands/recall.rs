@@ -5,14 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use gdam_core::{Outcome, RecallOptions, Solver, Temperature};
-use gdam_io::csv_cell;
+use gdam::{Answer, AnswerOptions, Entry, FalseAccept, Job, Memory, Outcome, recall_report};
 use gdam_plot::number;
-use gdam_store::{Answer, Store, recall_report};
 
-use crate::inputs::{Aligning, Reading, above_zero, at_least_one};
 use crate::outputs::{Protected, Writing};
-use crate::terminal::{json_line, note, printable, table, with_progress};
+use crate::reading::{Aligning, Reading};
+use crate::terminal::{csv_cell, json_line, printable, table, with_progress};
+use crate::values::{above_zero, at_least_one};
 
 #[derive(Args)]
 pub struct Recall {
@@ -22,13 +21,22 @@ pub struct Recall {
     #[arg(value_name = "QUERY", required = true)]
     queries: Vec<PathBuf>,
     /// How many of the nearest stored graphs to report
-    #[arg(long, value_name = "K", default_value_t = RecallOptions::default().top, value_parser = at_least_one())]
+    #[arg(long, value_name = "K", default_value_t = AnswerOptions::default().top, value_parser = at_least_one())]
     top: usize,
-    /// The relative inverse temperature: lower blends more graphs [default: 1000, or more to keep
-    /// near-duplicates apart]
+    /// How often a graph whose label is not stored may be called a match
+    #[arg(long, value_name = "RATE", default_value_t, allow_negative_numbers = true)]
+    false_accept: FalseAccept,
+    /// Recall only the stored graphs whose IDs match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    among: Vec<String>,
+    /// Never recall the stored graphs whose IDs match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    except: Vec<String>,
+    /// The relative inverse temperature: lower blends more graphs [default: high enough that none
+    /// blend]
     #[arg(long, value_name = "B", value_parser = above_zero, allow_negative_numbers = true)]
     beta: Option<f64>,
-    /// Run the dense eigensolver on every stored graph: the same results, slowly
+    /// Compute each operator norm by the dense eigensolver: the same results, slowly
     #[arg(long)]
     exact: bool,
     #[command(flatten)]
@@ -52,51 +60,42 @@ pub struct Recall {
 }
 
 impl Recall {
-    pub fn run(self, out: &mut impl Write) -> Result<()> {
+    pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
         if self.out.as_ref().is_some_and(|path| path.as_os_str() == "-") {
             bail!("--out needs a path, since the matches go to standard output");
         }
         if self.out.is_some() && self.out == self.report {
             bail!("--out and --report need different paths");
         }
-        let lists = self.aligning.nodes.as_slice();
-        let inputs = [&self.queries, lists].concat();
-        let protected = Protected(&inputs);
+        let files = [&self.queries, self.aligning.nodes.as_slice()].concat();
+        let protected = Protected(&files);
         self.out.iter().try_for_each(|path| protected.check(path))?;
         self.report.iter().try_for_each(|path| protected.check_page(path))?;
-        let store = Store::load(&self.store)?;
-        let queries = self
-            .aligning
-            .apply(self.reading.load(&self.queries, lists, Some(&store))?.entries, &store)?;
-        let options = RecallOptions {
-            top: self.top,
-            temperature: self.beta.map_or(Temperature::Auto, Temperature::Relative),
-            solver: if self.exact { Solver::Dense } else { Solver::Fast },
-            ..RecallOptions::default()
-        };
-        let answers =
-            with_progress("recalling", |watcher| store.recall(&queries, &options, watcher))?;
-        for Answer { query, distance_error, .. } in
-            answers.iter().filter(|a| a.distance_error > 0.0)
-        {
-            note(format!(
-                "{query}: a distance did not converge, and may be off by {}",
-                number(*distance_error)
-            ));
-        }
+        let mut memory = Memory::open(&self.store)?;
+        let mut inputs = self.reading.inputs(&self.queries);
+        let alignment = self.aligning.of(&mut inputs)?;
+        let Self { top, beta, exact, false_accept, among, except, .. } = self;
+        let options = AnswerOptions { top, beta, exact, false_accept, among, except };
+        let (answers, page) = with_progress("recalling", job, || -> Result<_> {
+            let fitted = memory.fit(job)?;
+            if self.report.is_none() {
+                return Ok((fitted.recall(inputs, &alignment, &options, job)?, None));
+            }
+            let queries = fitted.queries(inputs, &alignment, job)?;
+            let answers = queries.recall(&options, job)?;
+            let page = recall_report(&queries, &answers)?;
+            Ok((answers, Some(page)))
+        })?;
 
         // Files come first, so that a reader who closes the pipe does not cancel them.
         if let Some(path) = &self.out {
-            let graphs: Vec<_> =
-                answers.iter().map(|answer| (answer.query.as_str(), &answer.graph)).collect();
-            self.writing.write(path, &graphs, &protected, out)?;
+            let recalled = |answer: &Answer| Ok(Entry::new(&answer.query, answer.graph()?));
+            let entries = answers.iter().map(recalled).collect::<Result<_>>()?;
+            self.writing.write(path, entries, &protected, out, job)?;
         }
-        if let Some(path) = &self.report {
-            let page = with_progress("drawing", |_| recall_report(&store, &queries, &answers))?;
-            protected.write_page(path, &page)?;
+        if let Some((path, page)) = self.report.zip(page) {
+            protected.write_page(&path, &page)?;
         }
-        // Freeing a large store piece by piece would only delay the exit.
-        std::mem::forget(store);
         match &answers[..] {
             _ if self.json => answers.iter().try_for_each(|answer| json_line(out, answer))?,
             _ if self.csv => print_csv(out, &answers)?,
@@ -115,10 +114,17 @@ fn ending(answer: &Answer) -> &'static str {
     }
 }
 
+fn p_value(answer: &Answer) -> String {
+    match answer.judgement.p_value {
+        ..0.001 => "<0.001".into(),
+        p_value => format!("{p_value:.3}"),
+    }
+}
+
 fn print_one(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     let Answer { query, judgement, matches, .. } = answer;
-    let headline =
-        format!("{query}: {} ({}{})", judgement.verdict.name(), judgement.reason, ending(answer));
+    let (verdict, p_value, reason) = (judgement.verdict, p_value(answer), &judgement.reason);
+    let headline = format!("{query}: {verdict}, p {p_value} ({reason}{})", ending(answer));
     writeln!(out, "{}\n", printable(&headline))?;
     let rows = matches.iter().map(|found| {
         [
@@ -129,7 +135,7 @@ fn print_one(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
         ]
     });
     table(out, ["id", "label", ">distance", ">weight"], rows)?;
-    judgement.guarantee.iter().try_for_each(|guarantee| writeln!(out, "\nGuarantee: {guarantee}."))
+    writeln!(out, "\nGuarantee: {}.", answer.guarantee)
 }
 
 fn print_many(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
@@ -141,32 +147,34 @@ fn print_many(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
             .iter()
             .map(|found| format!("{} {}", found.id, number(found.distance)))
             .collect();
-        let doubt =
-            if judgement.verdict == gdam_store::Verdict::Match { "" } else { &judgement.reason };
+        let reason = &judgement.reason;
+        let doubt = if reason.is_plain() { String::new() } else { reason.to_string() };
         let remark = format!("{doubt}{}", ending(answer)).trim_start_matches("; ").to_owned();
         [
             answer.query.clone(),
             judgement.verdict.name().into(),
+            p_value(answer),
             first.id.clone() + &label,
             number(first.distance),
             next.join(", "),
             remark,
         ]
     };
-    table(out, ["query", "verdict", "nearest", ">distance", "then", ""], answers.iter().map(row))
+    table(out, ["query", "verdict", ">p", "nearest", ">distance", "then", ""], answers.iter().map(row))
 }
 
 fn print_csv(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
-    writeln!(out, "query,verdict,rank,id,label,distance,weight,steps,outcome,reason")?;
-    for Answer { query, judgement, matches, steps, outcome, .. } in answers {
-        let (query, reason) = (csv_cell(query), csv_cell(&judgement.reason));
+    writeln!(out, "query,verdict,rank,id,label,distance,weight,steps,outcome,reason,p_value,operator_norm,dropped_share")?;
+    for Answer { query, judgement, guarantee, matches, steps, outcome, dropped_share, .. } in answers {
+        let (p_value, norm) = (judgement.p_value, guarantee.operator_norm);
+        let (query, reason) = (csv_cell(query), csv_cell(&judgement.reason.to_string()));
         let (verdict, outcome) = (judgement.verdict.name(), outcome.name());
         for (rank, found) in (1..).zip(matches) {
             let (id, label, distance, weight) =
                 (csv_cell(&found.id), csv_cell(&found.label), found.distance, found.weight);
             writeln!(
                 out,
-                "{query},{verdict},{rank},{id},{label},{distance:?},{weight:?},{steps},{outcome},{reason}"
+                "{query},{verdict},{rank},{id},{label},{distance:?},{weight:?},{steps},{outcome},{reason},{p_value:?},{norm:?},{dropped_share:?}"
             )?;
         }
     }

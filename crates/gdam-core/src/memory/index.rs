@@ -1,9 +1,7 @@
 //! Fitted graphs, ready for queries.
 
-use foldhash::HashSet;
-
 use crate::geometry::{Found, Need, Stored};
-use crate::{Error, Fit, Geometry, HIDDEN, Laplacian, Progress, Result, Rows, Solver, View};
+use crate::{Error, Fit, Geometry, Laplacian, Progress, Result, Rows, Solver, View};
 
 /// Graphs, a [`Fit`] and their [`Rows`], all borrowed: the thing that answers queries.
 ///
@@ -39,7 +37,7 @@ impl<'a> Index<'a> {
         Error::check_length("the list of rows", view.labels.len(), rows.len())?;
         Error::check_length("a row", fit.row_bytes(), rows.width())?;
         view.visible().next().ok_or(Error::NoMemories)?;
-        let (count, label_count) = (view.visible().count(), count_labels(view.labels));
+        let (count, label_count) = (view.visible().count(), view.label_count());
         Ok(Self { stored: Stored { view, rows }, fit, count, label_count })
     }
 
@@ -116,17 +114,4 @@ impl<'a> Index<'a> {
     pub(super) fn resolution(&self, index: usize) -> Result<f64> {
         self.fit.model.resolution(&*self.view().graph(index)?)
     }
-}
-
-fn count_labels(labels: &[usize]) -> usize {
-    // Labels are nearly always below the number of graphs, and then need no hashing.
-    let (mut small, mut large) = (vec![false; labels.len()], HashSet::default());
-    for &label in labels {
-        match small.get_mut(label) {
-            Some(seen) => *seen = true,
-            None if label == HIDDEN => {}
-            None => drop(large.insert(label)),
-        }
-    }
-    small.iter().filter(|&&seen| seen).count() + large.len()
 }
