@@ -2,6 +2,9 @@
 
 use std::{fmt, io};
 
+pub(crate) use crate::message::{excerpt, listing};
+use crate::{Message, message};
+
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -13,81 +16,52 @@ pub struct Error(Box<Located>);
 struct Located {
     file: Option<String>,
     line: Option<u64>,
-    slice: Option<usize>,
+    /// The slice of a stack, or the row of a table that has no lines.
+    part: Option<(&'static str, usize)>,
+    /// The row of a matrix, for a reader that knows which line that is.
+    node: Option<usize>,
     cause: Cause,
+    advice: Message,
 }
 
-/// Why an input was refused. Messages name the flag of the `gdam` command that settles them.
-#[derive(Debug, thiserror::Error)]
+/// Why an input was refused.
+#[derive(Debug)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Cause {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-
-    #[error("the zip archive is truncated or damaged ({0})")]
-    Archive(String),
-
-    #[error("there is no member {0}")]
+    /// A file could not be read or written.
+    Io(io::Error),
+    /// A [`Dataset`](crate::Dataset) has no member of this name.
     MissingMember(String),
-
-    /// The content breaks the rules of its format.
-    #[error("{0}")]
-    Malformed(String),
-
-    #[error("{doubt}; settle it with {remedy}")]
-    Ambiguous { doubt: String, remedy: String },
-
-    #[error("there is no {kind} {name:?}; {available}")]
-    NotFound { kind: &'static str, name: String, available: String },
-
-    #[error("the limit is {limit} {unit}, but this has at least {found}")]
-    TooLarge { unit: &'static str, found: u128, limit: u64 },
-
-    #[error("the limit is {limit} bytes once unpacked, but this has more")]
-    UnpacksTooLarge { limit: u64 },
-
-    #[error(
-        "negative weight {weight} {place}; use --negative drop or --negative abs (which also reads a Laplacian)"
-    )]
-    Negative { place: String, weight: f64 },
-
-    #[error(
-        "{} ({weight}) {place}; weights must be finite numbers",
-        if weight.is_nan() { "missing value" } else { "infinite weight" }
-    )]
-    NotFinite { place: String, weight: f64 },
-
-    #[error(
-        "the matrix is not symmetric: ({u},{v})={forward} but ({v},{u})={backward}; \
-         use --symmetrize to combine the two directions"
-    )]
-    Asymmetric { u: String, v: String, forward: f64, backward: f64 },
-
-    #[error(transparent)]
-    Graph(#[from] gdam_core::Error),
+    /// The content breaks the rules of its format, or the options cannot be met.
+    Malformed(Message),
+    /// The content can be read in several ways, which the message names.
+    Ambiguous(Message),
+    /// A table has no rows, or none that passes the filters.
+    NoRows(Message),
+    /// The input is past a limit, or does not fit the memory.
+    TooLarge(String),
+    /// The numbers make no graph, or the work was cancelled.
+    Graph(gdam_core::Error),
 }
 
 impl Error {
     /// An error about content that breaks a rule, not yet placed.
-    pub fn malformed(message: impl Into<String>) -> Self {
+    pub fn malformed(message: impl Into<Message>) -> Self {
         Cause::Malformed(message.into()).into()
     }
 
-    pub(crate) fn ambiguous(doubt: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Cause::Ambiguous { doubt: doubt.into(), remedy: remedy.into() }.into()
+    pub(crate) fn ambiguous(doubt: impl Into<Message>, remedy: impl Into<Message>) -> Self {
+        Cause::Ambiguous(message![doubt, "; settle it with ", remedy]).into()
     }
 
     pub(crate) fn not_found<S: AsRef<str>>(
-        kind: &'static str,
+        kind: impl Into<Message>,
         name: &str,
         available: impl IntoIterator<Item = S>,
     ) -> Self {
-        let available = match listing(available) {
-            names if names.is_empty() => "the file has none".to_owned(),
-            names => format!("the file has {names}"),
-        };
-        Cause::NotFound { kind, name: name.to_owned(), available }.into()
+        let names = listing(available);
+        let names = if names.is_empty() { "none" } else { &names };
+        message!["there is no ", kind, format!(" {name:?}; the file has {names}")].into()
     }
 
     /// Names the file, unless the error already does.
@@ -104,9 +78,24 @@ impl Error {
         self
     }
 
-    /// Names the slice of a stack of matrices.
-    pub(crate) fn in_slice(mut self, slice: Option<usize>) -> Self {
-        self.0.slice = slice;
+    /// Names a place that is no line, such as `slice 3`.
+    pub(crate) fn at(mut self, noun: &'static str, number: Option<usize>) -> Self {
+        self.0.part = number.map(|number| (noun, number));
+        self
+    }
+
+    pub(crate) fn at_node(mut self, node: usize) -> Self {
+        self.0.node = Some(node);
+        self
+    }
+
+    pub(crate) fn node(&self) -> Option<usize> {
+        self.0.node
+    }
+
+    /// Adds a way out that the code at fault could not know.
+    pub(crate) fn advising(mut self, advice: Message) -> Self {
+        self.0.advice = advice;
         self
     }
 
@@ -129,44 +118,83 @@ impl Error {
     pub fn cause(&self) -> &Cause {
         &self.0.cause
     }
-}
 
-impl<T: Into<Cause>> From<T> for Error {
-    #[cold]
-    fn from(cause: T) -> Self {
-        Self(Box::new(Located { file: None, line: None, slice: None, cause: cause.into() }))
+    /// The place and the cause, for a front to word.
+    pub fn message(&self) -> Message {
+        let place = match (self.file(), self.line()) {
+            (Some(file), Some(line)) => format!("{file}, line {line}: "),
+            (Some(file), None) => format!("{file}: "),
+            (None, Some(line)) => format!("line {line}: "),
+            (None, None) => String::new(),
+        };
+        let part = self.0.part.map(|(noun, number)| format!("{noun} {number}: "));
+        let cause = match self.cause() {
+            Cause::Malformed(message) | Cause::Ambiguous(message) | Cause::NoRows(message) => {
+                message.clone()
+            }
+            Cause::MissingMember(name) => format!("there is no member {name}").into(),
+            Cause::TooLarge(text) => text.as_str().into(),
+            Cause::Io(error) => error.to_string().into(),
+            Cause::Graph(error) => error.to_string().into(),
+        };
+        message![place, part.unwrap_or_default(), cause, self.0.advice.clone()]
     }
 }
 
-impl From<zip::result::ZipError> for Cause {
-    fn from(error: zip::result::ZipError) -> Self {
-        use zip::result::ZipError;
-        match error {
-            ZipError::InvalidArchive(_) | ZipError::Io(_) => Self::Archive(error.to_string()),
-            _ => Self::Malformed(format!("{error}; unpack the archive first")),
+impl From<Cause> for Error {
+    #[cold]
+    fn from(cause: Cause) -> Self {
+        let advice = Message::default();
+        Self(Box::new(Located { file: None, line: None, part: None, node: None, cause, advice }))
+    }
+}
+
+impl From<Message> for Error {
+    fn from(message: Message) -> Self {
+        Self::malformed(message)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::OutOfMemory => crate::limits::out_of_memory(),
+            _ => Cause::Io(error).into(),
         }
+    }
+}
+
+impl From<gdam_core::Error> for Error {
+    fn from(error: gdam_core::Error) -> Self {
+        Cause::Graph(error).into()
+    }
+}
+
+impl From<zip::result::ZipError> for Error {
+    fn from(error: zip::result::ZipError) -> Self {
+        use zip::result::ZipError::{InvalidArchive, Io};
+        Self::malformed(match error {
+            InvalidArchive(_) | Io(_) => {
+                format!("the zip archive is truncated or damaged ({error})")
+            }
+            _ => format!("{error}; unpack the archive first"),
+        })
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file(), self.line()) {
-            (Some(file), Some(line)) => write!(f, "{file}, line {line}: ")?,
-            (Some(file), None) => write!(f, "{file}: ")?,
-            (None, Some(line)) => write!(f, "line {line}: ")?,
-            (None, None) => {}
-        }
-        if let Some(slice) = self.0.slice {
-            write!(f, "slice {slice}: ")?;
-        }
-        self.cause().fmt(f)
+        self.message().fmt(f)
     }
 }
 
 impl std::error::Error for Error {}
 
-/// Returns early with [`Error::malformed`].
+/// Returns early with [`Error::malformed`]. What follows a `;` is added as by `message!`.
 macro_rules! refuse {
+    ($text:literal $(, $argument:expr)*; $($part:expr),+ $(,)?) => {
+        return Err($crate::message![format!($text $(, $argument)*), $($part),+].into())
+    };
     ($($message:tt)*) => { return Err($crate::Error::malformed(format!($($message)*))) };
 }
 pub(crate) use refuse;
@@ -175,20 +203,4 @@ pub(crate) use refuse;
 pub(crate) fn line_ends(text: &[u8]) -> u64 {
     let ends = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');
     memchr::memchr2_iter(b'\n', b'\r', text).filter(ends).count() as u64
-}
-
-/// A user's text for a message: quoted, without control characters, and cut if long.
-pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((cut, _)) => format!("{:?}…", &text[..cut]),
-        None => format!("{text:?}"),
-    }
-}
-
-/// The first of `names`, for a message.
-pub(crate) fn listing<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    let mut names = names.into_iter().map(|name| excerpt(name.as_ref()));
-    let mut shown: Vec<_> = names.by_ref().take(20).collect();
-    shown.extend(names.next().map(|_| "…".to_owned()));
-    shown.join(", ")
 }

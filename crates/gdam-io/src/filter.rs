@@ -7,14 +7,15 @@ use std::str::FromStr;
 use crate::error::{excerpt, refuse};
 use crate::names::composed;
 use crate::table::{Numbers, is_missing};
-use crate::{Error, Result};
+use crate::time::Moment;
+use crate::{Error, Remedy, Result, message};
 
 /// Longer signs come first, so that `<=` is not read as `<`.
 const SIGNS: [&str; 7] = ["<=", ">=", "!=", "==", "=", "<", ">"];
 
-/// A condition on a column, as `--where` takes it: `month<=6`, `carrier!=UA`, `date>=2013-07-01`.
+/// A condition on a column, as the option `where` takes it: `month<=6`, `carrier!=UA`, `date>=2013-07-01`.
 ///
-/// The signs are `=`, `!=`, `<`, `<=`, `>` and `>=`. Those of order take a number, an ISO date or
+/// The signs are `=`, `!=`, `<`, `<=`, `>` and `>=`. Those of order take a number, a date or
 /// time, or text in quotes, which is compared character by character. A missing cell passes none.
 ///
 /// ```
@@ -35,30 +36,18 @@ pub struct Filter {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Kind {
     Number(f64),
-    /// A date or time whose largest unit comes first, so that it sorts as text.
-    Moment,
+    Moment(Moment),
     Quoted,
     Word,
 }
 
 impl Kind {
     fn of(value: &str) -> Self {
-        let starts_like = |sample: &str| value.len() >= sample.len() && look_alike(value, sample);
         match value.parse::<f64>() {
             Ok(number) if number.is_finite() => Self::Number(number),
-            _ if ["2000-01", "2000/01", "23:59"].into_iter().any(starts_like)
-                && !value.contains(|c: char| c.is_alphabetic() && !"TZ".contains(c)) =>
-            {
-                Self::Moment
-            }
-            _ => Self::Word,
+            _ => Moment::parse(value).map_or(Self::Word, Self::Moment),
         }
     }
-}
-
-/// Whether two texts differ only in the values of their digits, as far as both go.
-fn look_alike(a: &str, b: &str) -> bool {
-    a.bytes().zip(b.bytes()).all(|(a, b)| a == b || (a.is_ascii_digit() && b.is_ascii_digit()))
 }
 
 impl Filter {
@@ -71,22 +60,16 @@ impl Filter {
     pub(crate) fn accepts(&self, cell: &str, numbers: &mut Numbers) -> Result<bool> {
         let [below, _, above] = self.passes;
         let by_order = below != above;
-        let what = || format!("{} in --where '{self}'", self.column);
+        let what = || message![format!("{} in ", self.column), Remedy::set("where", self)];
         let order = match self.kind {
-            Kind::Moment | Kind::Quoted if by_order && is_missing(cell) => None,
-            Kind::Moment
-                if (below || above) && !is_missing(cell) && !look_alike(cell, &self.value) =>
-            {
-                refuse!("{} is {}, which is written another way", what(), excerpt(cell))
-            }
-            // A day includes all its hours.
-            Kind::Moment if by_order => {
-                Some(cell.bytes().take(self.value.len()).cmp(self.value.bytes().take(cell.len())))
-            }
-            Kind::Moment => {
-                let finer = cell.strip_prefix(&self.value);
-                let is_within = finer.is_some_and(|rest| !rest.starts_with(char::is_numeric));
-                is_within.then_some(Ordering::Equal)
+            Kind::Moment(_) if is_missing(cell) => None,
+            Kind::Quoted if by_order && is_missing(cell) => None,
+            Kind::Moment(value) => {
+                let moment = Moment::parse(cell).or_else(|| Moment::require(cell).ok());
+                let fault = || {
+                    message![what(), format!(" is {}, which is written another way", excerpt(cell))]
+                };
+                Some(moment.and_then(|moment| moment.compare(&value)).ok_or_else(fault)?)
             }
             Kind::Quoted | Kind::Word => Some(composed(cell).as_ref().cmp(&self.value)),
             // Long identifiers and timestamps have more digits than a float.
@@ -135,9 +118,9 @@ impl FromStr for Filter {
         let is_compound = written.contains(['<', '>', '=', '&', '|', ',']);
         if kind != Kind::Quoted && sign != "=" && sign != "==" && is_compound {
             refuse!(
-                "{} seems to hold several conditions or values; give each its own --where, or put \
-                 the value in quotes",
-                excerpt(text)
+                "{} seems to hold several conditions or values; give each its own ",
+                excerpt(text);
+                Remedy::Option("where"), ", or put the value in quotes"
             );
         }
         if kind == Kind::Word && passes[0] != passes[2] {

@@ -13,6 +13,8 @@ choices! {
         Tsv = "tsv",
         /// An edge list with spaces and its header in a comment, as NetworkX reads it.
         EdgeList = "edgelist",
+        /// The same without a header, as igraph reads it.
+        Ncol = "ncol",
         /// A labelled square matrix with commas.
         Matrix = "matrix",
         /// Matrix Market coordinates.
@@ -31,6 +33,8 @@ choices! {
 pub enum Kind {
     /// Graphs or signals: see [`read_graphs`](crate::read_graphs).
     Graph(Format),
+    /// Graphs or signals in a format that is not written: MATLAB, Parquet or a workbook.
+    ReadOnly,
     /// PDB or mmCIF: see [`read_structure`](crate::read_structure).
     Structure,
     /// A zip with no other extension: see [`Source::kind`](crate::Source::kind).
@@ -62,12 +66,18 @@ impl Kind {
         Some(Self::Graph(match extension {
             "csv" => Format::Csv,
             "tsv" | "tab" => Format::Tsv,
-            "edgelist" | "edges" | "el" | "ncol" | "txt" | "dat" | "ssv" | "1d" => Format::EdgeList,
+            "edgelist" | "edges" | "el" | "txt" | "dat" | "ssv" | "1d" => Format::EdgeList,
+            "ncol" => Format::Ncol,
             "mtx" | "mm" => Format::MatrixMarket,
             "graphml" => Format::GraphMl,
             "npy" => Format::Npy,
             "npz" => Format::Npz,
-            "pdb" | "ent" | "cif" | "mmcif" => return Some(Self::Structure),
+            "mat" | "parquet" | "pq" | "xlsx" | "xlsm" => return Some(Self::ReadOnly),
+            "ent" | "cif" | "mmcif" => return Some(Self::Structure),
+            // Biological assemblies are numbered: .pdb1, .pdb2, …
+            _ if extension.trim_end_matches(|c: char| c.is_ascii_digit()) == "pdb" => {
+                return Some(Self::Structure);
+            }
             _ => return None,
         }))
     }
@@ -82,11 +92,13 @@ pub fn stem(path: impl AsRef<Path>) -> String {
     split(&path.as_ref().file_name().unwrap_or_default().to_string_lossy()).0.to_owned()
 }
 
-/// Whether the name itself says that the file lists edges.
-pub(crate) fn names_edge_list(name: &str) -> bool {
-    let mut extensions = name.rsplit('.').map(str::to_ascii_lowercase);
-    let last = extensions.find(|extension| extension != "gz" && extension != "zip");
-    name.contains('.') && matches!(last.as_deref(), Some("edgelist" | "edges" | "el" | "ncol"))
+/// The extension before any `.gz` or `.zip`, in lower case.
+pub(crate) fn last_extension(name: &str) -> String {
+    let extensions = name.rsplit('.').take(name.matches('.').count()).map(str::to_ascii_lowercase);
+    extensions
+        .into_iter()
+        .find(|extension| extension != "gz" && extension != "zip")
+        .unwrap_or_default()
 }
 
 fn split(mut name: &str) -> (&str, Option<Kind>) {

@@ -8,7 +8,7 @@
 //! use gdam_io::{Format, ReadOptions, Source, read_graphs, write_graph};
 //!
 //! let source = Source::bytes("calls.csv", "Source;Target;Weight\r\ncart;billing;1,5\r\n");
-//! let read = read_graphs(&source, &ReadOptions::default(), &[])?;
+//! let read = read_graphs(&source, &ReadOptions::default())?;
 //! let (_, graph) = &read.graphs[0];
 //! assert_eq!(graph.laplacian.degrees(), [1.5, 1.5]);
 //!
@@ -20,21 +20,25 @@
 //!
 //! | To get | Call |
 //! |---|---|
-//! | Graphs from a file | [`read_graphs`] |
+//! | Labelled graphs from files and folders, by [`ReadOptions`] | [`Loader`] |
+//! | Graphs from one file | [`read_graphs`] |
 //! | Graphs from matrices or edges in memory | [`GraphBuilder`] |
-//! | A file from graphs | [`write_graph`], [`write_long_table`] |
+//! | A file from graphs | [`write_graph`], [`write_long_table`], [`Protected`] |
 //! | Cα coordinates | [`read_structure`] |
 //! | Samples × channels | [`read_signals`] |
 //! | Other tables | [`read_columns`], [`read_labels`], [`read_node_names`] |
 //! | The members of a zip or folder | [`Dataset`] |
 
-mod array;
+mod content;
+mod entry;
 mod error;
 mod filter;
 mod format;
 mod graph;
 mod limits;
 mod lists;
+mod load;
+mod message;
 mod names;
 mod note;
 mod options;
@@ -42,22 +46,29 @@ mod signals;
 mod source;
 mod structure;
 mod table;
+mod time;
 mod write;
 
+pub use entry::{Entry, mean_by_label};
 pub use error::{Cause, Error, Result};
 pub use filter::Filter;
 pub use format::{Format, Kind, stem};
-pub use graph::{GraphBuilder, Graphs, NamedGraph, Part, read_graphs};
+pub use graph::{GraphBuilder, Graphs, NamedGraph, Part, Real, read_graphs};
 pub use limits::{
     MAX_COLUMNS, MAX_EDGES, MAX_GRAPHS, MAX_MATRIX_NODES, MAX_NODES, MAX_TEXT_BYTES,
     MAX_UNPACKED_BYTES,
 };
-pub use lists::{read_first_cells, read_labels, read_node_names};
-pub use names::{named_nodes, numbered_nodes};
+pub use lists::{read_labels, read_node_names};
+pub use load::{Builders, Loader};
+pub use message::{Message, Remedy};
+pub use names::{align, named_nodes, natural_key, numbered_nodes};
 pub use note::Note;
-pub use options::{Decimal, Layout, Negative, ReadOptions, Remembered, Separator, Symmetrize};
+pub use options::{
+    Decimal, LABELLING, Layout, Models, Negative, Period, ReadOptions, Recipe, SETTINGS, Separator,
+    Setting, Symmetrize, Takes, Triangle,
+};
 pub use signals::{Signals, read_signals};
 pub use source::{Dataset, Source};
 pub use structure::{Chain, Residue, Structure, read_structure};
-pub use table::{Record, csv_cell, read_columns};
-pub use write::{write_graph, write_long_table};
+pub use table::{Column, Record, Table, csv_cell, read_columns};
+pub use write::{Protected, encode_graphs, write_atomically, write_graph, write_long_table};

@@ -1,6 +1,6 @@
 //! How large an input may be.
 
-use crate::{Cause, Result};
+use crate::{Cause, Error, Result};
 
 /// The most bytes of any input, once unpacked: 32 GiB. Arrays are read slice by slice.
 pub const MAX_UNPACKED_BYTES: u64 = 32 << 30;
@@ -15,7 +15,7 @@ pub const MAX_NODES: u64 = 10_000_000;
 pub const MAX_EDGES: u64 = 500_000_000;
 
 /// The most graphs in a file.
-pub const MAX_GRAPHS: u64 = 10_000_000;
+pub const MAX_GRAPHS: u64 = 4_000_000;
 
 /// The most rows of a dense matrix.
 pub const MAX_MATRIX_NODES: u64 = 30_000;
@@ -28,6 +28,30 @@ pub const MAX_COLUMNS: u64 = 1_000_000;
 pub(crate) fn check(unit: &'static str, found: u128, limit: u64) -> Result<usize> {
     match usize::try_from(found) {
         Ok(count) if found <= u128::from(limit) => Ok(count),
-        _ => Err(Cause::TooLarge { unit, found, limit }.into()),
+        _ => Err(too_large(unit, found, limit)),
     }
+}
+
+#[cold]
+fn too_large(unit: &str, found: u128, limit: u64) -> Error {
+    Cause::TooLarge(format!("the limit is {limit} {unit}, but this has at least {found}")).into()
+}
+
+/// Makes room for `more` values. Where the input sets the size, a lack of memory must not abort.
+#[inline]
+pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    values.try_reserve(more).map_err(|_| out_of_memory())
+}
+
+/// `count` copies of `value`, if there is room.
+pub(crate) fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    reserve(&mut values, count)?;
+    values.resize(count, value);
+    Ok(values)
+}
+
+#[cold]
+pub(crate) fn out_of_memory() -> Error {
+    Cause::TooLarge("there is not enough memory to read this".into()).into()
 }

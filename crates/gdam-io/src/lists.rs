@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use crate::error::{excerpt, refuse};
 use crate::names::composed;
 use crate::table::{Row, Rows, Sheet, find_column, is_index, same_name, unguarded};
-use crate::{Error, Result, Separator, Source};
+use crate::{Error, ReadOptions, Result, Separator, Source, content};
 
 const ID_HEADINGS: [&str; 6] = ["id", "graph", "file", "filename", "name", "scan"];
 const NODE_HEADINGS: [&str; 6] = ["node", "nodes", "name", "names", "id", "label"];
@@ -22,9 +22,9 @@ const NODE_HEADINGS: [&str; 6] = ["node", "nodes", "name", "names", "id", "label
 /// # Ok::<(), gdam_io::Error>(())
 /// ```
 pub fn read_labels(source: &Source) -> Result<Vec<(String, String)>> {
-    source.read(|stream| {
-        let text = stream.text()?;
-        let sheet = Sheet::new(&text, None)?;
+    content::open(source, &ReadOptions::default(), |content| {
+        let (text, separator) = content.into_table()?;
+        let sheet = Sheet::new(&text, separator)?;
         let names_columns = |row: &Row| {
             row.cells.len() > 1
                 && row.cells.iter().any(|cell| same_name(cell, "id") || same_name(cell, "label"))
@@ -83,8 +83,8 @@ fn label_columns(header: &[String]) -> Result<[usize; 2]> {
 /// # Ok::<(), gdam_io::Error>(())
 /// ```
 pub fn read_node_names(source: &Source) -> Result<Vec<String>> {
-    source.read(|stream| {
-        let text = stream.text()?;
+    content::open(source, &ReadOptions::default(), |content| {
+        let (text, _) = content.into_table()?;
         let (mut names, mut seen) = (Vec::new(), HashSet::default());
         let mut is_first = true;
         Rows { rest: &text, line: 1, separator: Separator::Tab }.for_each(|row| {
@@ -107,23 +107,6 @@ pub fn read_node_names(source: &Source) -> Result<Vec<String>> {
             refuse!("there are no node names");
         }
         Ok(names)
-    })
-}
-
-/// The first cell of each row of a text table, past any index that pandas or R put before it.
-///
-/// ```
-/// let source = gdam_io::Source::bytes("people.csv", ",id,age\n0,ann,34\n");
-/// assert_eq!(gdam_io::read_first_cells(&source)?, ["id", "ann"]);
-/// # Ok::<(), gdam_io::Error>(())
-/// ```
-pub fn read_first_cells(source: &Source) -> Result<Vec<String>> {
-    source.read(|stream| {
-        let text = stream.text()?;
-        let sheet = Sheet::new(&text, None)?;
-        let first = sheet.first_full_row();
-        let column = usize::from(is_index(sheet.head[first].cell(0)));
-        Ok(sheet.rows_from(first).preview().map(|row| row.cell(column).to_owned()).collect())
     })
 }
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::error::{excerpt, listing};
-use crate::{Layout, Symmetrize};
+use crate::message::{counted, excerpt, listing};
+use crate::{Layout, Message, Remedy, Symmetrize, message};
 
-/// Something done to the data on the way in or out. It prints as one line for the user.
+/// Something done to the data on the way in or out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Note {
@@ -21,11 +21,15 @@ pub enum Note {
     Mirrored(usize),
     /// This many pairs differed between the two directions.
     Symmetrized(usize, Symmetrize),
+    /// This many graphs declared directions, which their store does not keep.
+    Folded(usize),
+    /// This many nodes had only missing values; the first has this name.
+    Unseen(usize, String),
     /// This many edges lack the weight attribute that others have, and count 1.
     DefaultWeights(usize),
     /// Each edge counts 1, though these numeric columns or attributes could be weights.
     WeightUnused(Vec<String>),
-    /// Each edge counts 1 on request, though the file has weights under that very name.
+    /// Each edge counts 1 on request, though the file has weights.
     WeightIgnored,
     /// The weights come from this column, which is not called `weight`.
     WeightTaken(String),
@@ -45,66 +49,94 @@ pub enum Note {
     NamesLost,
     /// This many names had characters that the format written cannot hold.
     NamesAltered(usize),
+    /// The format written holds each edge's direction, but cannot say that it does.
+    DirectionUndeclared,
+    /// The format written cannot mark nodes as unseen.
+    UnseenLost,
 }
 
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |n: &usize, noun: &str| format!("{n} {noun}{}", if *n == 1 { "" } else { "s" });
-        f.write_str(&match self {
-            Self::RepeatsAdded(n) => format!("added up {}", count(n, "repeated pair")),
-            Self::SelfLoopsDropped(n) => format!("dropped {}", count(n, "self-loop")),
-            Self::NegativesDropped(n) => format!("dropped {}", count(n, "negative weight")),
+impl Note {
+    /// One line for the user, for a front to word.
+    pub fn message(&self) -> Message {
+        let text = match self {
+            Self::RepeatsAdded(n) => format!("added up {}", counted(*n, "repeated pair")),
+            Self::SelfLoopsDropped(n) => format!("dropped {}", counted(*n, "self-loop")),
+            Self::NegativesDropped(n) => format!("dropped {}", counted(*n, "negative weight")),
             Self::NegativesFlipped(n) => {
-                format!("took the absolute value of {}", count(n, "negative weight"))
+                format!("took the absolute value of {}", counted(*n, "negative weight"))
             }
             Self::Mirrored(1) => "mirrored 1 matrix with one triangle filled".into(),
             Self::Mirrored(n) => format!("mirrored {n} matrices with one triangle filled"),
             Self::Symmetrized(n, how) => {
-                format!("took the {how} of the two directions for {}", count(n, "pair"))
+                format!("took the {how} of the two directions for {}", counted(*n, "pair"))
+            }
+            Self::Folded(n) => {
+                format!(
+                    "added up the directions of {}, as the store has none",
+                    counted(*n, "graph")
+                )
+            }
+            Self::Unseen(1, name) => format!("node {} has no values, so is unseen", excerpt(name)),
+            Self::Unseen(n, name) => {
+                format!("{n} nodes have no values, so are unseen, such as {}", excerpt(name))
             }
             Self::DefaultWeights(n) => {
-                format!("counted {} without a weight as 1", count(n, "edge"))
+                format!("counted {} without a weight as 1", counted(*n, "edge"))
             }
             Self::WeightUnused(names) => {
-                format!("each edge counts 1; --weight can name one of {}", listing(names))
+                let names = format!(" can name one of {}", listing(names));
+                return message!["each edge counts 1; ", Remedy::Option("weight"), names];
             }
-            Self::WeightIgnored => "ignored the weights, under --weight none".into(),
+            Self::WeightIgnored => {
+                return message!["ignored the weights, under ", Remedy::set("weight", "none")];
+            }
             Self::WeightTaken(name) => {
-                format!("took the weights from {}; --weight none counts each edge 1", excerpt(name))
+                let taken = format!("took the weights from {}; ", excerpt(name));
+                return message![taken, Remedy::set("weight", "none"), " counts each edge 1"];
             }
             Self::NamesTaken(name) => {
-                format!("named the nodes by {}; --node-name id keeps their IDs", excerpt(name))
+                let taken = format!("named the nodes by {}; ", excerpt(name));
+                return message![taken, Remedy::set("node-name", "id"), " keeps their IDs"];
             }
             Self::NotSplit(name) => {
-                format!("no column {}, so the rows make one graph; --by splits them", excerpt(name))
+                let whole = format!("no column {}, so the rows make one graph; ", excerpt(name));
+                return message![whole, Remedy::Option("by"), " splits them"];
             }
-            Self::TitleSkipped(n) => format!("skipped {} above the table", count(n, "row")),
+            Self::TitleSkipped(n) => format!("skipped {} above the table", counted(*n, "row")),
             Self::ColumnSkipped(name) => {
                 format!("skipped column {}, which holds an index, a time or text", excerpt(name))
             }
-            Self::LayoutTaken(Layout::Edges) => {
-                "read a square of numbers as an edge list; --format matrix overrides that".into()
-            }
-            Self::LayoutTaken(Layout::Matrix) => {
-                "read a square of numbers as a matrix; --format edges overrides that".into()
+            Self::LayoutTaken(layout) => {
+                let (taken, other) = match layout {
+                    Layout::Edges => ("an edge list", Layout::Matrix),
+                    Layout::Matrix => ("a matrix", Layout::Edges),
+                };
+                let taken = format!("read a square of numbers as {taken}; ");
+                return message![taken, Remedy::set("format", other), " overrides that"];
             }
             Self::SimilarNames(a, b) => {
                 format!("{} and {} are spelt alike but are two nodes", excerpt(a), excerpt(b))
             }
             Self::NamesLost => "this format holds no node names: nodes are numbered from 0".into(),
             Self::NamesAltered(n) => {
-                format!("replaced characters that XML forbids in {}", count(n, "node name"))
+                format!("replaced characters that XML forbids in {}", counted(*n, "node name"))
             }
-        })
+            Self::DirectionUndeclared => {
+                let fact = "this format cannot say that a graph is directed: read it with ";
+                return message![fact, Remedy::On("directed")];
+            }
+            Self::UnseenLost => "this format cannot mark nodes as unseen; a matrix can".into(),
+        };
+        text.into()
     }
-}
 
-impl Note {
     /// Adds this note to `notes`. Counts of one kind add up; a repeat or a count of 0 is left out.
     pub fn add_to(mut self, notes: &mut Vec<Self>) {
         let kind = std::mem::discriminant(&self);
         let Some(&mut count) = self.count() else {
-            if !notes.contains(&self) {
+            // Each of many files may have names of its own to report.
+            let alike = || notes.iter().filter(|note| std::mem::discriminant(*note) == kind);
+            if alike().count() < 20 && !alike().any(|note| *note == self) {
                 notes.push(self);
             }
             return;
@@ -125,10 +157,18 @@ impl Note {
             | Self::NegativesFlipped(n)
             | Self::Mirrored(n)
             | Self::Symmetrized(n, _)
+            | Self::Folded(n)
+            | Self::Unseen(n, _)
             | Self::DefaultWeights(n)
             | Self::TitleSkipped(n)
             | Self::NamesAltered(n) => Some(n),
             _ => None,
         }
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message().fmt(f)
     }
 }

@@ -1,14 +1,17 @@
 //! Recordings: a sample a row, a channel a column.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::array::{self, Array};
+use crate::content::{self, Array, Content};
 use crate::error::{excerpt, refuse};
 use crate::table::{
-    Numbers, Row, Sheet, counts_up, is_index, is_number, is_text, rough_value, same_name, unguarded,
+    FirstRow, Numbers, Row, Sheet, is_header, is_index, is_number, is_text, rough_value, same_name,
+    unguarded,
 };
-use crate::{Error, Note, ReadOptions, Result, Separator, Source, named_nodes, numbered_nodes};
+use crate::{
+    Error, Note, ReadOptions, Remedy, Result, Separator, Source, limits, named_nodes,
+    numbered_nodes,
+};
 
 /// Headings of a column that says when a sample was taken.
 const TIMES: [&str; 10] =
@@ -21,6 +24,8 @@ pub struct Signals {
     pub channels: Arc<[String]>,
     /// The values, sample after sample.
     pub values: Vec<f64>,
+    /// The channels that had only missing values, and have zeros here.
+    pub unseen: Vec<usize>,
     /// What was skipped.
     pub notes: Vec<Note>,
 }
@@ -37,11 +42,10 @@ impl Signals {
     }
 }
 
-/// Reads samples × channels from a text table or a two-dimensional `.npy`, in linear time.
+/// Reads samples × channels from a table or a two-dimensional array, in linear time.
 ///
-/// Of `options`, only `header`, `separator` and `decimal` apply. Under a header, columns of text,
-/// time or index are skipped. Fails on a value that is missing or not a finite number, a row of the
-/// wrong length, or no samples.
+/// Under a header, columns of text, time or index are skipped. Fails on a value that is not a finite
+/// number, unless its whole channel is missing, on a row of the wrong length, or on no samples.
 ///
 /// ```
 /// use gdam_io::{ReadOptions, Source, read_signals};
@@ -53,46 +57,88 @@ impl Signals {
 /// # Ok::<(), gdam_io::Error>(())
 /// ```
 pub fn read_signals(source: &Source, options: &ReadOptions) -> Result<Signals> {
-    source.read(|mut stream| {
-        let signals = if stream.starts_with(array::MAGIC)? {
-            from_array(Array::open(stream.reader)?)?
-        } else {
-            from_text(&stream.text()?, options)?
+    content::open(source, options, |content| Signals::of(content, options))
+}
+
+impl Signals {
+    pub(crate) fn of(content: Content, options: &ReadOptions) -> Result<Self> {
+        let by_row = options.transpose == Some(true);
+        let signals = match content {
+            Content::Dense(array) => from_array(array, by_row)?,
+            table => {
+                let (text, separator) = table.into_table()?;
+                let sheet = Sheet::new(&text, separator.or(options.separator))?;
+                if by_row {
+                    from_channel_rows(&sheet, options)?
+                } else {
+                    from_sample_rows(&sheet, options)?
+                }
+            }
         };
-        if signals.values.is_empty() {
+        if signals.values.is_empty() || signals.unseen.len() == signals.channel_count() {
             refuse!("there are no samples");
         }
         Ok(signals)
-    })
+    }
+
+    /// Sets aside the channels without a value. Any other gap is an error, which `place` places.
+    fn new(
+        channels: Arc<[String]>,
+        mut values: Vec<f64>,
+        notes: Vec<Note>,
+        place: impl Fn(Error, usize, usize) -> Error,
+    ) -> Result<Self> {
+        let count = channels.len();
+        let is_missing =
+            |&channel: &usize| values.iter().skip(channel).step_by(count).all(|x| x.is_nan());
+        let unseen: Vec<_> = (0..count).filter(is_missing).collect();
+        for &channel in &unseen {
+            values.iter_mut().skip(channel).step_by(count).for_each(|value| *value = 0.0);
+        }
+        if let Some(at) = values.iter().position(|value| !value.is_finite()) {
+            let value = if values[at].is_nan() { "missing".into() } else { values[at].to_string() };
+            let (sample, name) = (at / count, excerpt(&channels[at % count]));
+            let fault = format!(
+                "sample {sample} of channel {name} is {value}, but must be a finite number"
+            );
+            return Err(place(Error::malformed(fault), sample, at % count));
+        }
+        Ok(Self { channels, values, unseen, notes })
+    }
 }
 
-fn from_array(array: Array) -> Result<Signals> {
-    let &[samples, channels] = array.shape.as_slice() else {
-        refuse!("the array has shape {:?}, but signals are samples × channels", array.shape);
+/// The values column after column, of a matrix that has so many `rows`.
+fn transposed(values: &[f64], rows: usize) -> Result<Vec<f64>> {
+    let (mut flipped, columns) = (limits::filled(0.0, values.len())?, values.len() / rows.max(1));
+    flipped
+        .iter_mut()
+        .enumerate()
+        .for_each(|(at, value)| *value = values[at % rows * columns + at / rows]);
+    Ok(flipped)
+}
+
+fn from_array(array: Array, by_row: bool) -> Result<Signals> {
+    let (samples, channels) = match array.shape[..] {
+        [rows, columns] if by_row => (columns, rows),
+        [rows, columns] => (rows, columns),
+        _ => refuse!("the array has shape {:?}, but signals are samples × channels", array.shape),
     };
-    let by_column = array.fortran_order;
+    let by_channel = array.fortran_order != by_row;
     let mut values = array.read_to_end()?;
-    if by_column {
-        values =
-            (0..values.len()).map(|at| values[at % channels * samples + at / channels]).collect();
+    if by_channel {
+        values = transposed(&values, channels)?;
     }
-    if let Some(at) = values.iter().position(|value| !value.is_finite()) {
-        let (sample, channel) = (at / channels, at % channels);
-        refuse!("sample {sample} of channel {channel} is {}, but must be finite", values[at]);
-    }
-    let is_mirrored = |at: usize| values[at] == values[at % channels * channels + at / channels];
+    let is_mirrored = |at: usize| {
+        values[at].to_bits() == values[at % channels * channels + at / channels].to_bits()
+    };
     if samples == channels && channels > 2 && (0..values.len()).all(is_mirrored) {
-        refuse!("this is a symmetric matrix, not signals; --no-signals reads it as a graph");
+        refuse!("this is a symmetric matrix, not signals; "; Remedy::Off("signals"), " reads it as a graph");
     }
-    Ok(Signals { channels: numbered_nodes(channels)?, values, notes: Vec::new() })
+    Signals::new(numbered_nodes(channels)?, values, Vec::new(), |error, _, _| error)
 }
 
-fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
-    let sheet = Sheet::new(text, options.separator)?;
-    let (header, start) = find_header(&sheet, options.header);
-    if header.is_none() && options.header.is_none() {
-        check_first_sample(&sheet.head[start..])?;
-    }
+fn from_sample_rows(sheet: &Sheet, options: &ReadOptions) -> Result<Signals> {
+    let (header, start) = find_header(sheet, options.header)?;
     let mut notes = Vec::new();
     Note::TitleSkipped(start - usize::from(header.is_some())).add_to(&mut notes);
     let width = header.as_ref().map_or(sheet.width, Vec::len);
@@ -108,7 +154,7 @@ fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
                 is_time(&names[column]) && (is_sure || cells(column).map(rough_value).is_sorted())
             };
             if *names == ["source", "target", "weight"] {
-                refuse!("this is an edge list, not signals; --no-signals reads it as a graph");
+                refuse!("this is an edge list, not signals; "; Remedy::Off("signals"), " reads it as a graph");
             }
             let indices = names.iter().take(2).take_while(|name| is_index(name)).count();
             let skipped = columns.extract_if(.., |&mut column| {
@@ -120,106 +166,98 @@ fn from_text(text: &str, options: &ReadOptions) -> Result<Signals> {
             named_nodes(columns.iter().map(|&column| unguarded(&names[column])))?
         }
     };
+    let (values, lines) = read_numbers(sheet, start, width, &columns, options, |_| ())?;
+    Signals::new(channels, values, notes, |error, sample, _| error.at_line(lines[sample]))
+}
+
+/// Each row is a channel, after its name if it has one.
+fn from_channel_rows(sheet: &Sheet, options: &ReadOptions) -> Result<Signals> {
+    let (header, start) = find_header(sheet, options.header)?;
+    let width = header.as_ref().map_or(sheet.width, Vec::len);
+    let has_names = header.is_some_and(|names| is_index(&names[0]))
+        || sheet.head[start..].iter().any(|row| is_text(row.cell(0)));
+    let (columns, mut names): (Vec<_>, Vec<_>) =
+        ((usize::from(has_names)..width).collect(), Vec::new());
+    let (values, lines) = read_numbers(sheet, start, width, &columns, options, |name| {
+        names.push(unguarded(name).to_owned())
+    })?;
+    let channels = if has_names { named_nodes(names)? } else { numbered_nodes(lines.len())? };
+    let values = transposed(&values, lines.len())?;
+    Signals::new(channels, values, Vec::new(), |error, _, channel| error.at_line(lines[channel]))
+}
+
+/// The numbers in `columns`, row after row, and the line of each row, whose first cell is `visit`ed.
+fn read_numbers(
+    sheet: &Sheet,
+    start: usize,
+    width: usize,
+    columns: &[usize],
+    options: &ReadOptions,
+    mut visit: impl FnMut(&str),
+) -> Result<(Vec<f64>, Vec<u64>)> {
     let body = sheet.rows_from(start);
     let mut numbers =
         Numbers::new(options.decimal, &body, columns.first().map_or(0, |&first| first)..width);
-    let mut values = Vec::new();
+    let (mut values, mut lines) = (Vec::new(), Vec::new());
     body.for_each(|row| {
         if row.is_marked() && row.width != width {
             return Ok(());
         }
         row.check_width(width)?;
-        for (&column, channel) in columns.iter().zip(channels.iter()) {
-            let (cell, what) = (row.cell(column), || format!("channel {}", excerpt(channel)));
-            let value = numbers.require(cell, what)?;
-            if !value.is_finite() {
-                refuse!("{} is {}, but must be a finite number", what(), excerpt(cell));
-            }
-            values.push(value);
+        limits::reserve(&mut values, columns.len()).and(limits::reserve(&mut lines, 1))?;
+        for &column in columns {
+            values.push(
+                numbers.require(row.cell(column), || {
+                    format!("cell {} of this row", column + 1).into()
+                })?,
+            );
         }
+        visit(row.cell(0));
+        lines.push(row.line);
         Ok(())
     })?;
-    Ok(Signals { channels, values, notes })
+    Ok((values, lines))
 }
 
 /// The header, if there is one, and the position of the first sample in the sheet's head.
-fn find_header(sheet: &Sheet, stated: Option<bool>) -> (Option<Vec<String>>, usize) {
+fn find_header(sheet: &Sheet, stated: Option<bool>) -> Result<(Option<Vec<String>>, usize)> {
     let head = &sheet.head;
     // A row of numbers is data however short it is, and a full row if it has any.
-    let is_data = |index: usize| {
-        let cells = &head[index].cells;
-        let numbers = cells.iter().filter(|cell| is_number(cell)).count();
-        let spans = head[index].width >= sheet.width;
-        numbers == cells.len() || (spans && numbers > 0)
+    let has_numbers = |row: &Row| {
+        let numbers = row.cells.iter().filter(|cell| is_number(cell)).count();
+        numbers == row.cells.len() || (row.width >= sheet.width && numbers > 0)
     };
-    let first = (0..head.len()).find(|&index| is_data(index)).unwrap_or(head.len());
-    // pandas heads unnamed columns with their numbers.
-    let numbered = head.get(first).is_some_and(|row| {
-        let indexed = row.cell(0).is_empty() || is_time(row.cell(0));
-        let names = &row.cells[usize::from(indexed)..];
-        let integers = head[first + 1..]
-            .iter()
-            .all(|row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok()));
-        names.len() > 1
-            && (is_time(row.cell(0)) || counts_up(names.iter()) && (indexed || !integers))
-    });
-    let words = (0..first).rev().find(|&index| {
+    let first = head.iter().position(has_numbers).unwrap_or(head.len());
+    if stated == Some(false) {
+        return Ok((None, first));
+    }
+    // Of several rows of words, units and group names repeat or leave gaps; names do not. Where
+    // blanks part the cells, a title can have as many words as there are names.
+    let spaced = sheet.separator() == Separator::Space;
+    let spans = |&index: &usize| {
         sheet.header(index).len() == sheet.width
             && head[index].cells.len() > usize::from(sheet.width > 1)
-            && head[index].cells.iter().any(|cell| is_text(cell))
-    });
-    match (stated, words) {
-        (Some(false), _) => (None, first),
-        (_, Some(index)) => {
-            // Of several rows of words, units and group names repeat or leave gaps; names do not.
-            let distinct = |&index: &usize| {
-                let names = sheet.header(index);
-                names.len() == sheet.width
-                    && !names[1..].contains(&String::new())
-                    && named_nodes(names).is_ok()
-            };
-            let spaced = sheet.separator() == Separator::Space;
-            let named = (0..first).find(distinct).filter(|_| !spaced);
-            (Some(sheet.header(named.unwrap_or(index))), first)
-        }
-        _ if first < head.len() && (numbered || stated == Some(true)) => {
-            (Some(sheet.header(first)), first + 1)
-        }
-        // Words that do not span the table may be a header with a name missing.
-        _ if first > 0
-            && head[first - 1].cells.len() > 1
-            && sheet.separator() != Separator::Space =>
-        {
-            (Some(sheet.header(first - 1)), first)
-        }
-        _ => (None, first),
-    }
-}
-
-/// Channels are often known by numbers: positions, serial numbers, wavelengths. Fails if the first
-/// row could hold such names, and is unlike the samples below.
-fn check_first_sample(rows: &[Row]) -> Result<()> {
-    const ENOUGH_ROWS: usize = 5;
-    let Some((first, below)) = rows.split_first() else { return Ok(()) };
-    let is_whole = |row: &Row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok());
-    let is_far_out = |(column, cell): (usize, &Cow<str>)| {
-        let values = || below.iter().filter_map(|row| rough_value(row.cell(column)));
-        let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
-        rough_value(cell).is_some_and(|x| x < low - (high - low) || x > high + (high - low))
+            && FirstRow::new(sheet, index).is_words()
     };
-    let stands_out = || match is_whole(first) {
-        true if !below.iter().any(is_whole) => true,
-        false if !first.cells.iter().map(|cell| rough_value(cell)).is_sorted() => false,
-        _ => first.cells.iter().enumerate().all(is_far_out),
+    let has_names = |&index: &usize| {
+        let names = sheet.header(index);
+        !spaced && !names[1..].contains(&String::new()) && named_nodes(names).is_ok()
     };
-    let are_distinct =
-        first.cells.len() > 1 && named_nodes(first.cells.iter().map(ToString::to_string)).is_ok();
-    let are_positions = first.cells.len() > 2 && counts_up(first.cells.iter());
-    if are_positions || (below.len() >= ENOUGH_ROWS && are_distinct && stands_out()) {
-        let doubt = format!("{} may name the channels or be a sample", excerpt(first.text()));
-        return Err(Error::ambiguous(doubt, "--header or --no-header").at_line(first.line));
+    let words = || (0..first).filter(spans);
+    if let Some(index) = words().find(has_names).or_else(|| words().next_back()) {
+        return Ok((Some(sheet.header(index)), first));
     }
-    Ok(())
+    // Words that do not span the table may be a header with a name missing.
+    let short = first.checked_sub(1).filter(|&above| head[above].cells.len() > 1 && !spaced);
+    let Some(row) = head.get(first) else {
+        return Ok((short.map(|above| sheet.header(above)), first));
+    };
+    let [names, data] = FirstRow::new(sheet, first).above_numbers();
+    let is_named = stated == Some(true) || (is_time(row.cell(0)) && row.cells.len() > 2);
+    if is_named || is_header(row, [names && !(data && short.is_some()), data], "a sample")? {
+        return Ok((Some(sheet.header(first)), first + 1));
+    }
+    Ok((short.map(|above| sheet.header(above)), first))
 }
 
 /// Whether a heading is `time`, `Time (s)`, `time_ms` or the like.

@@ -1,8 +1,9 @@
 //! Matrix Market: coordinates or a dense array, general or symmetric.
 
+use super::edges::push_edge;
 use super::matrix::Mirror;
 use super::{GraphBuilder, NamedGraph};
-use crate::error::{excerpt, refuse};
+use crate::error::{excerpt, line_ends, refuse};
 use crate::limits::{self, MAX_EDGES, MAX_MATRIX_NODES, MAX_NODES};
 use crate::table::{Row, Rows};
 use crate::{Error, Result, Separator, numbered_nodes};
@@ -68,7 +69,11 @@ impl Banner {
 
 pub(super) fn read(text: &str, builder: &mut GraphBuilder) -> Result<NamedGraph> {
     let banner = Banner::parse(text).map_err(|error| error.at_line(1))?;
-    let rows = Rows { rest: text, line: 1, separator: Separator::Space };
+    // Comments are free text, in which a quote means nothing.
+    let is_comment = |line: &&str| matches!(line.trim_start().as_bytes(), [] | [b'%', ..]);
+    let start = text.split_inclusive(['\n', '\r']).take_while(is_comment).map(str::len).sum();
+    let line = 1 + line_ends(&text.as_bytes()[..start]);
+    let rows = Rows { rest: &text[start..], line, separator: Separator::Space };
     let (mut sizes, mut entries) = (None, Vec::new());
     let (mut found, mut next) = (0, (0, 0));
     rows.for_each(|row| {
@@ -93,12 +98,11 @@ pub(super) fn read(text: &str, builder: &mut GraphBuilder) -> Result<NamedGraph>
         let column = if banner.is_dense { 0 } else { 2 };
         let value = if banner.is_pattern { 1.0 } else { value(row.cell(column))? };
         row.check_width(column + usize::from(!banner.is_pattern))?;
-        if u != v {
-            // Only to fail while the line is known.
+        if u != v && !value.is_nan() {
+            // Only to fail while the line is known. NaN may belong to an unseen node.
             builder.check(value, || format!("at row {}, column {}", u + 1, v + 1))?;
         }
-        entries.push((u as u32, v as u32, value));
-        Ok(())
+        push_edge(&mut entries, (u as u32, v as u32, value))
     })?;
     let Some((n, declared)) = sizes else { refuse!("truncated: there is no line of sizes") };
     if found < declared {

@@ -1,30 +1,35 @@
 //! Graphs with named nodes, from a file of any format.
 
+mod arrays;
 mod builder;
+mod dense;
 mod edges;
 mod graphml;
 mod matrix;
 mod matrix_market;
-mod numpy;
+mod numbering;
+mod rows;
 mod text;
+mod weights;
 
 use std::fmt;
 use std::sync::Arc;
 
-use gdam_core::Laplacian;
+use gdam_core::{Laplacian, Progress};
 
 pub use self::builder::GraphBuilder;
-use crate::array::{self, Array};
+pub(crate) use self::builder::laplacian;
+pub use self::dense::Real;
+use crate::content::{self, Content};
 use crate::error::refuse;
-use crate::source::{Opened, Stream};
-use crate::{Filter, Format, Note, ReadOptions, Result, Source};
+use crate::{Format, Note, ReadOptions, Remedy, Result, Source, message, numbered_nodes};
 
 /// A graph whose node `i` is called `nodes[i]`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NamedGraph {
-    /// One name for each node, isolated ones too, and no name twice.
+    /// One name for each node, isolated and unseen ones too, and no name twice.
     pub nodes: Arc<[String]>,
-    /// The edges.
+    /// The edges, and which nodes are unseen.
     pub laplacian: Laplacian,
 }
 
@@ -38,9 +43,11 @@ impl NamedGraph {
 /// Which of a file's several graphs one is.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Part {
-    /// A slice of an (N, n, n) array, from 0.
+    /// A slice of a stack of matrices, from 0.
     Slice(usize),
-    /// A value of the `by` column.
+    /// A model of a structure, by its number.
+    Model(i64),
+    /// The values of the columns that split a table, joined by `/`.
     Value(String),
 }
 
@@ -48,6 +55,7 @@ impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Slice(index) => index.fmt(f),
+            Self::Model(number) => number.fmt(f),
             Self::Value(value) => value.fmt(f),
         }
     }
@@ -56,7 +64,7 @@ impl fmt::Display for Part {
 /// All that one file holds.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Graphs {
-    /// At least one graph. Slices are in order; values ascend, as numbers if they all are numbers.
+    /// At least one graph. Slices are in order; values ascend, as numbers or dates if they all are.
     pub graphs: Parts,
     /// What was done to the data.
     pub notes: Vec<Note>,
@@ -64,88 +72,126 @@ pub struct Graphs {
 
 type Parts = Vec<(Option<Part>, NamedGraph)>;
 
-/// Reads an edge list, a text matrix, Matrix Market, GraphML, `.npy` or SciPy `.npz`, told apart
-/// by content. Only rows that pass all of `filters` count.
+/// Reads the graphs of one file, whose format is told by its content.
 ///
 /// Takes O(m log m) time for m edges. Fails on anything malformed, ambiguous or past a limit,
-/// naming the file, the line and, where there is one, the flag that settles it.
+/// naming the file, the line and, where there is one, the option that settles it. For folders,
+/// labels, structures and signals there is [`Loader`](crate::Loader).
 ///
 /// ```
 /// use gdam_io::{ReadOptions, Source, read_graphs};
 ///
 /// let table = "carrier,month,source,target\nUA,1,EWR,SFO\nUA,2,SFO,EWR\nUA,9,EWR,LAX\n";
-/// let options = ReadOptions { by: Some("carrier".into()), ..ReadOptions::default() };
-/// let read = read_graphs(&Source::bytes("flights.csv", table), &options, &["month<=6".parse()?])?;
+/// let mut options = ReadOptions::default();
+/// options.set("by", "carrier")?;
+/// options.set("where", "month<=6")?;
+/// let read = read_graphs(&Source::bytes("flights.csv", table), &options)?;
 /// assert_eq!(read.graphs[0].1.edges().collect::<Vec<_>>(), [("EWR", "SFO", 2.0)]);
 /// assert_eq!(read.notes[0].to_string(), "added up 1 repeated pair");
 /// # Ok::<(), gdam_io::Error>(())
 /// ```
-pub fn read_graphs(source: &Source, options: &ReadOptions, filters: &[Filter]) -> Result<Graphs> {
-    let mut reading = Reading { options, filters, builder: GraphBuilder::new(options) };
-    let graphs = source.open(|opened| match opened {
-        Opened::Zip(mut archive) if numpy::is_sparse(&archive) => {
-            reading.whole("a sparse matrix", |builder| numpy::read_sparse(&mut archive, builder))
-        }
-        opened => opened.read(source.name(), |stream| reading.stream(stream)),
-    })?;
-    Ok(Graphs { graphs, notes: reading.builder.into_notes() })
+pub fn read_graphs(source: &Source, options: &ReadOptions) -> Result<Graphs> {
+    let mut graphs = Vec::new();
+    let mut keep = |mut piece: Piece| {
+        crate::limits::reserve(&mut graphs, piece.graphs.len())?;
+        graphs.append(&mut piece.graphs);
+        Ok(())
+    };
+    let mut reading = Reading::new(options, Progress::unwatched(), &mut keep);
+    content::open(source, options, |content| reading.content(content))?;
+    let notes = reading.builder.into_notes();
+    Ok(Graphs { graphs, notes })
 }
 
-/// The settings and the notes of one call of [`read_graphs`].
-struct Reading<'a> {
-    options: &'a ReadOptions,
-    filters: &'a [Filter],
-    builder: GraphBuilder,
+/// Some of a file's graphs, in order.
+pub(crate) struct Piece {
+    pub graphs: Parts,
+    /// Whether the nodes are the rows of a matrix, which has all of them whatever its edges.
+    pub is_matrix: bool,
 }
 
-impl Reading<'_> {
-    fn stream(&mut self, mut stream: Stream) -> Result<Parts> {
-        if stream.starts_with(array::MAGIC)? {
-            self.check_no_columns("a NumPy array")?;
-            return numpy::read_dense(Array::open(stream.reader)?, &mut self.builder);
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Piece) -> Result<()>;
+
+/// The settings and the notes of one file, and where its graphs go.
+pub(crate) struct Reading<'a> {
+    pub options: &'a ReadOptions,
+    pub progress: &'a Progress,
+    pub builder: GraphBuilder,
+    sink: Sink<'a>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(options: &'a ReadOptions, progress: &'a Progress, sink: Sink<'a>) -> Self {
+        Self { options, progress, builder: GraphBuilder::new(options), sink }
+    }
+
+    pub fn emit(&mut self, graphs: Parts, is_matrix: bool) -> Result<()> {
+        (self.sink)(Piece { graphs, is_matrix })
+    }
+
+    pub fn content(&mut self, content: Content) -> Result<()> {
+        match content {
+            Content::Text { text, name } => self.text(&text, &name),
+            Content::Cells(text) => text::read_cells(&text, self),
+            Content::Table(table) => self.columnar(table),
+            Content::Dense(array) => {
+                self.check_no_columns("an array")?;
+                arrays::read(array, self)
+            }
+            Content::Sparse { nodes, entries } => self.matrix("a sparse matrix", |builder| {
+                builder.sparse(&numbered_nodes(nodes)?, entries)
+            }),
         }
-        let name = stream.name.clone();
-        let text = stream.text()?;
-        let options = self.options;
+    }
+
+    fn text(&mut self, text: &str, name: &str) -> Result<()> {
         if text.trim_start().is_empty() {
             refuse!("the file is empty")
-        } else if matrix_market::has_banner(&text) {
-            self.whole("a Matrix Market file", |builder| matrix_market::read(&text, builder))
-        } else if graphml::is_xml(&text) {
-            self.whole("GraphML", |builder| graphml::read(&text, options, builder))
+        } else if matrix_market::has_banner(text) {
+            self.matrix("a Matrix Market file", |builder| matrix_market::read(text, builder))
+        } else if graphml::is_xml(text) {
+            self.check_no_columns("GraphML")?;
+            let graph = graphml::read(text, self.options, &mut self.builder)?;
+            self.emit(vec![(None, graph)], false)
         } else {
-            match Format::from_path(&name) {
+            match Format::from_path(name) {
                 Some(Format::MatrixMarket) => {
                     refuse!("the first line must start with %%MatrixMarket")
                 }
                 Some(Format::GraphMl) => {
                     refuse!("this is not GraphML: it does not start with an XML tag")
                 }
-                Some(Format::Npy | Format::Npz) => {
-                    refuse!("this is text, not a NumPy file")
-                }
-                _ => text::read(&text, &name, self),
+                Some(Format::Npy | Format::Npz) => refuse!("this is text, not a NumPy file"),
+                _ => text::read(text, name, self),
             }
         }
     }
 
-    /// Reads a format that holds one graph and has no columns.
-    fn whole(
+    /// Reads a format that holds one matrix.
+    fn matrix(
         &mut self,
         what: &str,
         read: impl FnOnce(&mut GraphBuilder) -> Result<NamedGraph>,
-    ) -> Result<Parts> {
+    ) -> Result<()> {
         self.check_no_columns(what)?;
-        Ok(vec![(None, read(&mut self.builder)?)])
+        let graph = read(&mut self.builder)?;
+        self.emit(vec![(None, graph)], true)
     }
 
-    fn check_no_columns(&self, what: &str) -> Result<()> {
-        if !self.filters.is_empty() {
-            refuse!("--where selects the rows of an edge list, but this is {what}");
-        }
-        if self.options.by.is_some() && !self.options.remembered.by {
-            refuse!("--by splits the rows of an edge list, but this is {what}");
-        }
-        Ok(())
+    pub fn check_no_columns(&self, what: &str) -> Result<()> {
+        let ReadOptions { filters, by, every, .. } = self.options;
+        let (option, verb) = match (&filters[..], by, every) {
+            ([_, ..], ..) => ("where", "selects"),
+            (_, Some(_), _) => ("by", "splits"),
+            (.., Some(_)) => ("every", "splits"),
+            _ => return Ok(()),
+        };
+        let fault = format!(" {verb} the rows of an edge list, but this is {what}");
+        Err(message![Remedy::Option(option), fault].into())
     }
+}
+
+/// Whether text is in a format that holds nothing but graphs.
+pub(crate) fn is_graph_format(text: &str) -> bool {
+    matrix_market::has_banner(text) || graphml::is_xml(text)
 }

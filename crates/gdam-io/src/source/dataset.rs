@@ -7,8 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use zip::ZipArchive;
 
-use super::{Source, Stream, member_names, read_all};
-use crate::limits::MAX_TEXT_BYTES;
+use super::{Source, Stream, member_names};
 use crate::{Cause, Error, Result};
 
 /// A dataset that is either a zip or an unpacked folder. Threads can read members at once.
@@ -52,8 +51,7 @@ impl Dataset {
         let unpack = || {
             let stored = stored_name(archive, name)?.ok_or_else(missing)?;
             let mut archive = archive.clone();
-            let stream = Stream::member(&mut archive, &stored)?;
-            read_all(stream.reader, stream.size, MAX_TEXT_BYTES)
+            Stream::member(&mut archive, &stored)?.bytes()
         };
         let bytes = unpack().map_err(|error| error.in_file(path.display()))?;
         Ok(Source::bytes(path.display().to_string(), bytes))

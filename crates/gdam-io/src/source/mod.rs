@@ -1,16 +1,20 @@
 //! Where bytes come from, and how they are unpacked and decoded.
 
 mod dataset;
+mod foreign;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+use quick_xml::events::Event;
 use zip::ZipArchive;
 
 pub use self::dataset::Dataset;
+pub(crate) use self::foreign::STORE_MAGIC;
 use crate::error::{listing, refuse};
 use crate::limits::{self, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES};
 use crate::{Cause, Error, Kind, Result};
@@ -80,6 +84,20 @@ impl Source {
         &self.name
     }
 
+    /// The size, unless this is a pipe or the like, which can be read only once.
+    pub(crate) fn size(&self) -> Option<u64> {
+        match &self.origin {
+            Origin::Bytes(bytes) => Some(bytes.len() as u64),
+            Origin::Path(path) => {
+                path.metadata().ok().filter(|found| found.is_file()).map(|file| file.len())
+            }
+        }
+    }
+
+    pub(crate) fn is_file(&self, other: &Path) -> bool {
+        matches!(&self.origin, Origin::Path(path) if self.size().is_some() && same_file::is_same_file(path, other).unwrap_or(false))
+    }
+
     /// What the name says that this holds. For a `.zip` of one file, what that file's name says.
     pub fn kind(&self) -> Option<Kind> {
         match Kind::from_path(&self.name) {
@@ -94,7 +112,7 @@ impl Source {
 
     /// The unpacked bytes. Fails above [`MAX_TEXT_BYTES`].
     pub fn read_bytes(&self) -> Result<Vec<u8>> {
-        self.read(|stream| read_all(stream.reader, stream.size, MAX_TEXT_BYTES))
+        self.read(|stream| stream.bytes())
     }
 
     /// The unpacked text: UTF-8, or UTF-16 with a byte-order mark. Fails above [`MAX_TEXT_BYTES`].
@@ -163,7 +181,9 @@ impl<'a> Stream<'a> {
     }
 
     pub fn member<R: Read + Seek>(archive: &'a mut ZipArchive<R>, name: &str) -> Result<Self> {
-        let index = archive.file_names().position(|found| found.is_ok_and(|found| found == name));
+        let by_decoded_name =
+            || archive.file_names().position(|found| found.is_ok_and(|found| found == name));
+        let index = archive.index_for_name(name).or_else(by_decoded_name);
         let index = index.ok_or_else(|| Cause::MissingMember(name.to_owned()))?;
         let member = archive.by_index(index)?;
         let size = member.size();
@@ -182,12 +202,38 @@ impl<'a> Stream<'a> {
         read_all(decoded, self.size, MAX_TEXT_BYTES)
     }
 
-    pub fn text(self) -> Result<String> {
-        String::from_utf8(self.lenient_text()?).map_err(|error| {
+    pub fn bytes(self) -> Result<Vec<u8>> {
+        read_all(self.reader, self.size, MAX_TEXT_BYTES)
+    }
+
+    pub fn into_archive(self) -> Result<Archive<'static>> {
+        Ok(ZipArchive::new(Box::new(Cursor::new(self.bytes()?)) as Box<dyn Seekable>)?)
+    }
+
+    pub fn text(mut self) -> Result<String> {
+        foreign::check(self.reader.fill_buf()?)?;
+        let bytes = self.lenient_text()?;
+        if let Some(encoding) = declared_encoding(&bytes) {
+            return Ok(encoding.decode_without_bom_handling(&bytes).0.into_owned());
+        }
+        String::from_utf8(bytes).map_err(|error| {
             Error::malformed("this is not UTF-8 text; if it is text, save it in the UTF-8 encoding")
                 .at_offset(error.as_bytes(), error.utf8_error().valid_up_to())
         })
     }
+}
+
+/// The encoding that an XML declaration names, unless that is Unicode.
+fn declared_encoding(text: &[u8]) -> Option<&'static Encoding> {
+    let declaration =
+        text.starts_with(b"<?xml").then(|| text.split_inclusive(|&byte| byte == b'>').next())??;
+    let Ok(Event::Decl(declaration)) =
+        quick_xml::Reader::from_str(str::from_utf8(declaration).ok()?).read_event()
+    else {
+        return None;
+    };
+    let encoding = Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())?.output_encoding();
+    (encoding != encoding_rs::UTF_8).then_some(encoding)
 }
 
 /// Says in a decompressor's errors what they mean for the user.
@@ -227,7 +273,10 @@ fn read_all(reader: impl Read, declared: u64, limit: u64) -> Result<Vec<u8>> {
     let expected = limits::check("bytes once unpacked", declared.into(), limit)?;
     let mut bytes = Vec::with_capacity(expected.min(1 << 28) + 1);
     if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-        return Err(Cause::UnpacksTooLarge { limit }.into());
+        return Err(Cause::TooLarge(format!(
+            "the limit is {limit} bytes once unpacked, but this has more"
+        ))
+        .into());
     }
     Ok(bytes)
 }
@@ -250,7 +299,9 @@ fn only_member(archive: &Archive) -> Result<String> {
         [name] => Ok(name.clone()),
         [] => refuse!("the zip archive is empty"),
         names if names.iter().any(|name| name == "[Content_Types].xml" || name == "mimetype") => {
-            refuse!("this is a spreadsheet or office document; save the table as CSV")
+            refuse!(
+                "this is an office document of a kind that is not read; save the table as CSV or .xlsx"
+            )
         }
         names => refuse!(
             "the zip archive holds {} files ({}), but must hold one; unpack it and name the folder",
@@ -267,7 +318,7 @@ mod tests {
     #[test]
     fn endless_data_stops_at_the_limit() {
         let error = read_all(io::repeat(b'a'), 0, 1000).unwrap_err();
-        assert!(matches!(error.cause(), Cause::UnpacksTooLarge { limit: 1000 }));
+        assert!(error.to_string().contains("the limit is 1000 bytes"));
         assert_eq!(read_all(&[7; 1000][..], 0, 1000).unwrap().len(), 1000);
     }
 }

@@ -74,7 +74,7 @@ impl Record<'_, '_> {
     /// The finite number in a field; `None` if it is empty, `NA` or the like.
     pub fn optional_number(&self, field: usize) -> Result<Option<f64>> {
         let Field { name, numbers, .. } = &self.fields[field];
-        let number = numbers.borrow_mut().require(self.text(field), || (*name).to_owned())?;
+        let number = numbers.borrow_mut().require(self.text(field), || (*name).into())?;
         if number.is_infinite() {
             refuse!("{name} is {number}, but must be finite");
         }

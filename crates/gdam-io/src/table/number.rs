@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Rows;
-use crate::error::{excerpt, refuse};
-use crate::{Decimal, Error, Result, Separator};
+use crate::error::excerpt;
+use crate::{Decimal, Error, Message, Remedy, Result, Separator, message};
 
 /// Reads the numbers in some columns of a table, which share one decimal mark.
 #[derive(Clone)]
@@ -18,6 +18,11 @@ pub(crate) struct Numbers<'a> {
 impl<'a> Numbers<'a> {
     pub fn new(mark: Option<Decimal>, body: &Rows<'a>, columns: Range<usize>) -> Self {
         Self { mark, body: body.clone(), columns }
+    }
+
+    /// For cells that come from no text table.
+    pub fn without_text(mark: Option<Decimal>) -> Self {
+        Self::new(mark, &Rows { rest: "", line: 1, separator: Separator::Tab }, 0..0)
     }
 
     /// The number in `cell`, NaN if it is missing, or `None` if it is other text.
@@ -35,16 +40,20 @@ impl<'a> Numbers<'a> {
 
     /// As [`parse`](Self::parse), where other text is an error about `what`.
     #[inline]
-    pub fn require(&mut self, cell: &str, what: impl FnOnce() -> String) -> Result<f64> {
-        match (self.parse(cell)?, self.mark) {
-            (Some(number), _) => Ok(number),
-            (None, Some(mark)) if is_number(cell) => refuse!(
-                "{} is {}, but the table's numbers have a decimal {mark} (see --decimal)",
-                what(),
-                excerpt(cell)
-            ),
-            _ => refuse!("{} is {}, which is not a number", what(), excerpt(cell)),
-        }
+    pub fn require(&mut self, cell: &str, what: impl FnOnce() -> Message) -> Result<f64> {
+        self.parse(cell)?.ok_or_else(|| self.not_a_number(cell, what()))
+    }
+
+    #[cold]
+    fn not_a_number(&self, cell: &str, what: Message) -> Error {
+        let fault = match self.mark.filter(|_| is_number(cell)) {
+            Some(mark) => {
+                let fact = format!("but the table's numbers have a decimal {mark} (see ");
+                message![fact, Remedy::Option("decimal"), ")"]
+            }
+            None => message!["which is not a number"],
+        };
+        message![what, format!(" is {}, ", excerpt(cell)), fault].into()
     }
 
     #[cold]
@@ -65,7 +74,8 @@ impl<'a> Numbers<'a> {
         if doubtful.contains(',') || may_group {
             let doubt =
                 format!("the mark in {} may be decimal or group thousands", excerpt(doubtful));
-            return Err(Error::ambiguous(doubt, "--decimal point or --decimal comma"));
+            let marks = [Decimal::Point, Decimal::Comma].map(|mark| Remedy::set("decimal", mark));
+            return Err(Error::ambiguous(doubt, Message::join(marks, " or ")));
         }
         Ok(Decimal::Point)
     }

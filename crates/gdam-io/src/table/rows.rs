@@ -34,6 +34,12 @@ impl<'a> Row<'a> {
         matches!(self.rest.as_bytes().first(), Some(b'#' | b'%'))
     }
 
+    /// Whether the row starts as `# this` does.
+    #[inline]
+    pub fn is_comment(&self) -> bool {
+        matches!(self.rest.as_bytes(), [b'#' | b'%', b' ', ..])
+    }
+
     /// Whether the row is two nodes and a dictionary, as NetworkX writes an edge.
     pub fn has_dictionary(&self) -> bool {
         self.cells.len() == 3 && matches!(self.cell(2).as_bytes(), [b'{', b'\'' | b'}', ..])
@@ -79,11 +85,20 @@ pub(crate) struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// Reads the next row into `row`; false at the end of the text.
     pub fn read(&mut self, row: &mut Row<'a>) -> Result<bool> {
+        self.read_with(row, false)
+    }
+
+    #[inline]
+    fn read_with(&mut self, row: &mut Row<'a>, comments: bool) -> Result<bool> {
         while !self.rest.is_empty() {
             row.cells.clear();
             (row.rest, row.line) = (self.rest, self.line);
             let end = if is_comment(self.rest) {
-                line_length(self.rest)
+                let mut line = Self { rest: row.text(), ..*self };
+                if comments && row.is_comment() && line.split(&mut row.cells).is_err() {
+                    row.cells.clear();
+                }
+                line.rest.len()
             } else {
                 self.split(&mut row.cells).map_err(|error| error.at_line(row.line))?
             };
@@ -104,6 +119,19 @@ impl<'a> Rows<'a> {
     pub fn for_each(mut self, mut visit: impl FnMut(&Row<'a>) -> Result<()>) -> Result<()> {
         let mut row = Row::default();
         while self.read(&mut row)? {
+            visit(&row).map_err(|error| error.at_line(row.line))?;
+        }
+        Ok(())
+    }
+
+    /// As [`for_each`](Self::for_each), also on the comments that could be rows.
+    #[inline]
+    pub fn for_each_with_comments(
+        mut self,
+        mut visit: impl FnMut(&Row<'a>) -> Result<()>,
+    ) -> Result<()> {
+        let mut row = Row::default();
+        while self.read_with(&mut row, true)? {
             visit(&row).map_err(|error| error.at_line(row.line))?;
         }
         Ok(())

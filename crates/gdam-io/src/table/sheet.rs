@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::rows::line_length;
-use super::{Row, Rows, is_number, is_text};
+use super::{Row, Rows, is_number, is_text, only_fitting};
 use crate::error::{excerpt, refuse};
-use crate::{Error, Result, Separator};
+use crate::{Remedy, Result, Separator};
 
 /// A table is judged by this many rows, or by fewer if they are long.
 const HEAD_ROWS: usize = 48;
@@ -141,9 +141,11 @@ impl<'a> Sheet<'a> {
         if self.width == 2 && self.head.iter().all(ends_in_number) {
             let separator = self.separator();
             if Sheet::split(text, Separator::Space).width == 3 {
-                let doubt = format!("{} may have two cells or three", excerpt(self.head[0].text()));
-                let remedy = format!("--separator {separator} or --separator space");
-                return Err(Error::ambiguous(doubt, remedy).at_line(self.head[0].line));
+                let readings = [separator, Separator::Space]
+                    .map(|by| ((), true, Remedy::set("separator", by)));
+                let doubt =
+                    || format!("{} may have two cells or three", excerpt(self.head[0].text()));
+                only_fitting(readings, doubt).map_err(|error| error.at_line(self.head[0].line))?;
             }
         }
         Ok(())
@@ -155,10 +157,15 @@ impl<'a> Sheet<'a> {
 
     /// The rows from `head[index]` on.
     pub fn rows_from(&self, index: usize) -> Rows<'a> {
-        if let Some(row) = self.head.get(index) {
-            return Rows { rest: row.rest, line: row.line, separator: self.separator() };
+        match self.head.get(index) {
+            Some(row) => Rows { rest: row.rest, line: row.line, separator: self.separator() },
+            None => self.rows_below(self.head.len() - 1),
         }
-        let mut rows = self.rows_from(self.head.len() - 1);
+    }
+
+    /// All that follows `head[index]`, comments too.
+    pub fn rows_below(&self, index: usize) -> Rows<'a> {
+        let mut rows = self.rows_from(index);
         rows.read(&mut Row::default()).expect("this row has been read before");
         rows
     }
@@ -197,7 +204,10 @@ impl<'a> Sheet<'a> {
         let (row, below) = (&self.head[index], &self.head[index + 1..]);
         let mut names: Vec<_> = row.cells.iter().map(|cell| cell.trim().to_owned()).collect();
         if row.is_marked() {
-            names[0] = names[0][1..].trim().to_owned();
+            // AFNI marks every name.
+            let marked =
+                if names.iter().all(|name| name.starts_with('#')) { names.len() } else { 1 };
+            names[..marked].iter_mut().for_each(|name| *name = name[1..].trim().to_owned());
         }
         // An unquoted decimal comma also makes rows longer than their header.
         let is_named = |next: &Row| {

@@ -2,20 +2,20 @@
 
 use std::io::Write;
 
-use super::Exact;
+use super::{Exact, is_listed};
 use crate::{NamedGraph, Note, Result, named_nodes};
 
 const START: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
-  <key id="weight" for="edge" attr.name="weight" attr.type="double"/>
-  <graph edgedefault="undirected">"#;
+  <key id="weight" for="edge" attr.name="weight" attr.type="double"/>"#;
 
 pub(super) fn write(out: &mut impl Write, graph: &NamedGraph, notes: &mut Vec<Note>) -> Result<()> {
     let altered = graph.nodes.iter().filter(|name| name.contains(is_forbidden)).count();
     Note::NamesAltered(altered).add_to(notes);
     let ids = named_nodes(graph.nodes.iter().map(|name| escaped(name)))?;
-    writeln!(out, "{START}")?;
-    for id in ids.iter() {
+    let direction = if graph.laplacian.is_directed() { "directed" } else { "undirected" };
+    writeln!(out, "{START}\n  <graph edgedefault=\"{direction}\">")?;
+    for (_, id) in ids.iter().enumerate().filter(|(node, _)| is_listed(&graph.laplacian, *node)) {
         writeln!(out, r#"    <node id="{id}"/>"#)?;
     }
     for (u, v, weight) in graph.laplacian.edges() {

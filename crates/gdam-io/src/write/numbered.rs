@@ -7,8 +7,8 @@ use gdam_core::Laplacian;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::Exact;
-use crate::array::write_header;
+use super::{Exact, adjacency};
+use crate::content::write_header;
 use crate::{NamedGraph, Note, Result};
 
 /// The graph with node `"7"` as row 7, if the names are the numbers from 0; else as it is.
@@ -22,8 +22,8 @@ pub(super) fn order<'g>(
     };
     match graph.nodes.iter().map(number).collect::<Option<Vec<_>>>() {
         Some(rows) if !rows.is_sorted() => {
-            let edges = graph.laplacian.edges().map(|(u, v, weight)| (rows[u], rows[v], weight));
-            return Ok(Cow::Owned(Laplacian::from_edges(n, edges)?));
+            let rows: Vec<_> = rows.into_iter().map(Some).collect();
+            return Ok(Cow::Owned(graph.laplacian.renumbered(n, &rows)?));
         }
         Some(_) => {}
         None => notes.push(Note::NamesLost),
@@ -33,18 +33,19 @@ pub(super) fn order<'g>(
 
 pub(super) fn matrix_market(out: &mut impl Write, graph: &Laplacian) -> Result<()> {
     let n = graph.node_count();
-    writeln!(
-        out,
-        "%%MatrixMarket matrix coordinate real symmetric\n{n} {n} {}",
-        graph.edge_count()
-    )?;
-    Ok(graph
-        .edges()
-        .try_for_each(|(u, v, weight)| writeln!(out, "{} {} {}", v + 1, u + 1, Exact(weight)))?)
+    let symmetry = if graph.is_directed() { "general" } else { "symmetric" };
+    writeln!(out, "%%MatrixMarket matrix coordinate real {symmetry}")?;
+    writeln!(out, "{n} {n} {}", graph.edge_count())?;
+    for (u, v, weight) in graph.edges() {
+        // A symmetric file holds the lower triangle.
+        let (row, column) = if graph.is_directed() { (u, v) } else { (v, u) };
+        writeln!(out, "{} {} {}", row + 1, column + 1, Exact(weight))?;
+    }
+    Ok(())
 }
 
 pub(super) fn dense(out: &mut impl Write, graph: &Laplacian) -> Result<()> {
-    let matrix = graph.to_adjacency()?;
+    let matrix = adjacency(graph)?;
     write_header(out, "<f8", &[graph.node_count(); 2])?;
     Ok(matrix.iter().try_for_each(|weight| out.write_all(&weight.to_le_bytes()))?)
 }
@@ -52,8 +53,9 @@ pub(super) fn dense(out: &mut impl Write, graph: &Laplacian) -> Result<()> {
 /// Both triangles in compressed rows, as `scipy.sparse.load_npz` reads them.
 pub(super) fn sparse(out: &mut impl Write, graph: &Laplacian) -> Result<()> {
     let n = graph.node_count();
-    let mut entries: Vec<_> =
-        graph.edges().flat_map(|(u, v, weight)| [(u, v, weight), (v, u, weight)]).collect();
+    let images =
+        graph.edges().filter(|_| !graph.is_directed()).map(|(u, v, weight)| (v, u, weight));
+    let mut entries: Vec<_> = graph.edges().chain(images).collect();
     entries.sort_unstable_by_key(|&(row, column, _)| (row, column));
     let integer = |value: usize| (value as i64).to_le_bytes();
     let starts = (0..=n).map(|row| entries.partition_point(|entry| entry.0 < row));

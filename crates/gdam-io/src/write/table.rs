@@ -2,9 +2,10 @@
 
 use std::io::{BufWriter, Write};
 
-use super::{Exact, check_names};
+use super::{Exact, adjacency, check_names, is_listed, note_losses};
+use crate::error::{excerpt, refuse};
 use crate::table::is_number;
-use crate::{NamedGraph, Result, csv_cell};
+use crate::{Format, NamedGraph, Note, Result, csv_cell};
 
 /// Writes graphs as one CSV table, `graph,source,target,weight`, which reads back as those graphs.
 ///
@@ -18,32 +19,44 @@ use crate::{NamedGraph, Result, csv_cell};
 pub fn write_long_table<'a>(
     writer: impl Write,
     graphs: impl IntoIterator<Item = (impl AsRef<str>, &'a NamedGraph)>,
-) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, writer);
+) -> Result<Vec<Note>> {
+    let (mut out, mut notes) = (BufWriter::with_capacity(1 << 16, writer), Vec::new());
     writeln!(out, "graph,source,target,weight")?;
     for (id, graph) in graphs {
         check_names(graph)?;
         rows(&mut out, graph, &format!("{},", csv_cell(id.as_ref())), ',')?;
+        note_losses(graph, Format::Csv, &mut notes);
     }
-    Ok(out.flush()?)
+    out.flush()?;
+    Ok(notes)
 }
 
-pub(super) fn edge_list(
-    out: &mut impl Write,
-    graph: &NamedGraph,
-    comment: &str,
-    separator: char,
-) -> Result<()> {
-    writeln!(out, "{comment}source{separator}target{separator}weight")?;
+pub(super) fn edge_list(out: &mut impl Write, graph: &NamedGraph, separator: char) -> Result<()> {
+    writeln!(out, "source{separator}target{separator}weight")?;
     rows(out, graph, "", separator)
+}
+
+/// Blanks part the cells, and the programs that read these formats know no quotes.
+pub(super) fn bare_edge_list(out: &mut impl Write, graph: &NamedGraph, header: &str) -> Result<()> {
+    let is_garbled = |name: &&String| name.contains('#') || csv_cell(name) != **name;
+    if let Some(name) = graph.nodes.iter().find(is_garbled) {
+        refuse!(
+            "a list with blanks between its cells cannot hold the name {}; write CSV, TSV or GraphML",
+            excerpt(name)
+        );
+    }
+    out.write_all(header.as_bytes())?;
+    rows(out, graph, "", ' ')
 }
 
 fn rows(out: &mut impl Write, graph: &NamedGraph, prefix: &str, separator: char) -> Result<()> {
     let cells: Vec<_> =
         graph.nodes.iter().map(|name| format!("{}{separator}", csv_cell(name))).collect();
-    let degrees = graph.laplacian.degrees();
+    let mut has_edge = vec![false; cells.len()];
+    graph.laplacian.pairs().iter().flatten().for_each(|&node| has_edge[node as usize] = true);
     let isolated =
-        (0..cells.len()).filter(|&node| degrees[node] == 0.0).map(|node| (node, node, 0.0));
+        (0..cells.len()).filter(|&node| !has_edge[node] && is_listed(&graph.laplacian, node));
+    let isolated = isolated.map(|node| (node, node, 0.0));
     for (u, v, weight) in graph.laplacian.edges().chain(isolated) {
         writeln!(out, "{prefix}{}{}{}", cells[u], cells[v], Exact(weight))?;
     }
@@ -51,7 +64,7 @@ fn rows(out: &mut impl Write, graph: &NamedGraph, prefix: &str, separator: char)
 }
 
 pub(super) fn matrix(out: &mut impl Write, graph: &NamedGraph) -> Result<()> {
-    let matrix = graph.laplacian.to_adjacency()?;
+    let matrix = adjacency(&graph.laplacian)?;
     // Quotes show that a first row of numbers holds labels.
     if graph.nodes.iter().all(|name| is_number(name)) {
         write!(out, "\"\"")?;

@@ -35,14 +35,14 @@ fn bad_arrays_are_refused_before_their_data() {
         ("|O", "()", &[][..], "scipy.sparse.save_npz"),
         ("<c16", "(1, 1)", &[], "real number type"),
         ("<f8", "(1000000, 1000000)", &[], "the limit is"),
-        ("<f8", "(1000000000000, 0, 0)", &[], "the limit is"),
+        ("<f8", "(1000000000000, 0, 0)", &[], "no rows"),
         ("<f8", "(4294967296, 4294967296, 4294967296)", &[], "the limit is"),
         ("<f8", "(30000, 30000)", &[], "truncated"),
         ("<f8", "(0, 0)", &[], "no rows"),
         ("|u1", "(1, 1)", &[0, 0], "more data"),
-        ("|u1", "(2, 2, 5)", &[], "moveaxis"),
+        ("|u1", "(2, 3, 5)", &[], "(n, n, N)"),
         ("|u1", "(9, 2)", &[], "--signals"),
-        ("|i1", "(2, 2, 2)", &[0, 1, 1, 0, 0, 255, 255, 0], "slice 1: negative weight -1"),
+        ("|u1", "(3, 2, 2)", &[0, 1, 1, 0, 0, 2, 3, 0, 0, 0, 0, 0], "slice 1: the matrix is not"),
     ] {
         refuses(npy(dtype, false, shape, data), "", message);
     }

@@ -38,8 +38,6 @@ fn doubt_names_the_flag_that_settles_it() {
         ("a;b;1.234\nb;c;567\n", "--decimal comma", "a-b:1234 b-c:567"),
         ("a b 1,5\nb c 2,5\n", "--separator space", "a-b:1.5 b-c:2.5"),
         ("0 1 2\n1 0 3\n2 3 0\n", "--format edges", "0-1:5 2 3"),
-        ("a,b,-2\n", "--negative abs", "a-b:2"),
-        ("a,b,-2\n", "--negative drop", "a b"),
         ("x,a,b,7\ny,b,c,8\n", "--source 1 --target 2 --weight 4", "a-x:7 b-y:8"),
         ("day,i,j,k\n1,a,b,c\n", "--source i --target k", "a-c:1"),
     ] {

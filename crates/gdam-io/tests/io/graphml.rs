@@ -61,7 +61,7 @@ fn faults_are_named_with_their_line() {
     let weighing =
         |weight| format!("<edge source='a' target='b'><data key='weight'>{weight}</data></edge>");
     for (graph, message) in [
-        (&*weighing("-1"), "line 4: negative weight"),
+        (&*weighing("inf"), "line 4: infinite weight"),
         (&weighing(""), "line 4: missing weight"),
         (&weighing("&bomb;"), "line 4: the XML"),
         ("<edge source='a'/>", "line 4: an edge needs"),

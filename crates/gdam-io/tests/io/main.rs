@@ -5,45 +5,55 @@ mod edge_lists;
 mod graphml;
 mod matrices;
 mod properties;
-mod raw_data;
+mod signals;
 mod sources;
+mod structures;
 
-use gdam_io::{Graphs, NamedGraph, ReadOptions, Remembered, Result, Source, read_graphs};
+use gdam_io::{Graphs, NamedGraph, ReadOptions, Recipe, Remedy, Result, Source, read_graphs};
 
-/// Reads `bytes` as a file called `g`, under flags written as on the command line.
-fn read(bytes: impl Into<Vec<u8>>, flags: &str) -> Result<Graphs> {
-    let (mut options, mut filters) = (ReadOptions::default(), Vec::new());
-    for flag in flags.split("--").skip(1) {
-        let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), ""));
-        match name {
-            "source" => options.source = Some(value.into()),
-            "target" => options.target = Some(value.into()),
-            "weight" => options.weight = Some(value.into()),
-            "by" => options.by = Some(value.into()),
-            "node-name" => options.node_name = Some(value.into()),
-            "remembered" => {
-                options.remembered =
-                    Remembered { ends: true, weight: true, by: true, node_name: true }
+/// The options that flags give, as on the command line. `--remembered` makes those before it a
+/// store's recipe, and `--format-1` that of a store from before graphs had signs.
+fn options(flags: &str) -> Result<ReadOptions> {
+    let (mut pairs, mut recipe) = (Vec::new(), None);
+    for flag in flags.split("--").skip(1).map(str::trim) {
+        match (flag, flag.strip_prefix("no-")) {
+            ("remembered", _) => {
+                recipe = Some(Recipe::from_stored(pairs.drain(..).chain([("rules", "2")])))
             }
-            "header" | "no-header" => options.header = Some(name == "header"),
-            "negative" => options.negative = Some(value.parse()?),
-            "symmetrize" => options.symmetrize = Some(value.parse()?),
-            "format" => options.layout = Some(value.parse()?),
-            "separator" => options.separator = Some(value.parse()?),
-            "decimal" => options.decimal = Some(value.parse()?),
-            "where" => filters.push(value.parse()?),
-            _ => panic!("no flag {name}"),
+            ("format-1", _) => recipe = Some(Recipe::from_stored(pairs.drain(..))),
+            (_, Some(name)) => pairs.push((name, "false")),
+            _ => pairs.push(flag.split_once(' ').unwrap_or((flag, "true"))),
         }
     }
-    read_graphs(&Source::bytes("g", bytes), &options, &filters)
+    let mut options = ReadOptions::default();
+    pairs.into_iter().try_for_each(|(name, value)| options.set(name, value))?;
+    recipe.map_or(Ok(options.clone()), |recipe| options.or(&recipe))
 }
 
-/// The edges as `a-b:1.5` and the isolated nodes by name, sorted.
+/// Reads `bytes` as a file called `g`.
+fn read(bytes: impl Into<Vec<u8>>, flags: &str) -> Result<Graphs> {
+    read_graphs(&Source::bytes("g", bytes), &options(flags)?)
+}
+
+/// An error as the command words it.
+fn said(error: gdam_io::Error) -> String {
+    error.message().worded(Remedy::as_flag)
+}
+
+/// The edges as `a-b:1.5` or `a>b:1.5`, the isolated nodes by name and the unseen as `a?`, sorted.
 fn describe(graph: &NamedGraph) -> String {
-    let edges = graph.edges().map(|(u, v, weight)| format!("{}-{}:{weight}", u.min(v), u.max(v)));
-    let degrees = graph.laplacian.degrees();
-    let isolated = graph.nodes.iter().zip(degrees).filter(|(_, degree)| *degree == 0.0);
-    let mut items: Vec<_> = edges.chain(isolated.map(|(name, _)| name.clone())).collect();
+    let laplacian = &graph.laplacian;
+    let edges = graph.edges().map(|(u, v, weight)| match laplacian.is_directed() {
+        true => format!("{u}>{v}:{weight}"),
+        false => format!("{}-{}:{weight}", u.min(v), u.max(v)),
+    });
+    let alone = (0..)
+        .zip(graph.nodes.iter())
+        .filter(|(node, _)| !laplacian.pairs().as_flattened().contains(node));
+    let alone = alone.map(|(node, name)| {
+        name.clone() + if laplacian.unseen().contains(&node) { "?" } else { "" }
+    });
+    let mut items: Vec<_> = edges.chain(alone).collect();
     items.sort();
     items.join(" ")
 }
@@ -69,7 +79,10 @@ fn refuses(bytes: impl AsRef<[u8]>, flags: &str, expected: &str) {
     let input = String::from_utf8_lossy(bytes.as_ref());
     match read(bytes.as_ref(), flags) {
         Ok(read) => panic!("{input:?} {flags} gave {}", describe(&read.graphs[0].1)),
-        Err(error) => assert!(error.to_string().contains(expected), "{input:?} {flags}: {error}"),
+        Err(error) => {
+            let message = said(error);
+            assert!(message.contains(expected), "{input:?} {flags}: {message}");
+        }
     }
 }
 

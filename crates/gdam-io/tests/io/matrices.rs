@@ -61,11 +61,10 @@ fn faults_are_named() {
     let banner = "%%MatrixMarket matrix coordinate real general\n";
     for (text, message) in [
         (",a,b,c\na,0,1,2\nb,1,0,\nc,2,,0\n", "line 3: missing value (NaN) at row b, column c"),
-        (",a,b\na,0,-1\nb,-1,0\n", "negative weight -1 at row a, column b; use --negative"),
         (",a,b,All\na,0,1,1\nb,1,0,1\nAll,1,1,2\n", "\"All\" hold totals"),
         (",a,b\na,0,1\nb,1,0\nTotal,1,1\n", "line 4: row \"Total\" has no column"),
         (",1,2,3\n1,,4,5\n2,4,,6\n3,5,6,x\n", "line 4: cell 4"),
-        (",7,2,3\n7,,4,5\n2,4,,6\n3,5,6,\n", "labels or weights"),
+        (",7,2,3\n7,,4,5\n2,4,,6\n3,5,6,\n", "a header or weights"),
         ("1 2 3 4 5\n6 7 8 9 0\n", "2 rows and 5 columns"),
         (&format!("{banner}3 3 2\n1 2 1\n"), "2 entries declared, 1 found"),
         (&format!("{banner}3 3 1\n1 2 1\n1 3 1\n"), "line 4: there are more entries"),
@@ -99,7 +98,6 @@ fn data_in_memory_follows_the_same_rules() {
         (builder().sparse(&nodes, [(0, 1, f64::NAN)]), "missing value"),
         (builder().dense(&nodes, &[0.0; 8]), "has 8 values"),
         (builder().dense(&numbered_nodes(2).unwrap(), &[f64::NAN; 4]), "missing value"),
-        (builder().edges([], [("a", "b", -1.0)]), "--negative"),
     ] {
         assert!(result.unwrap_err().to_string().contains(message), "{message}");
     }

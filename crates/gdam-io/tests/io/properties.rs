@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{describe, gzipped, raw_data, read};
+use crate::{describe, gzipped, read, structures};
 
 /// Names are made of what the formats themselves give a meaning to.
 const PIECES: &[&str] = &[
@@ -47,15 +47,18 @@ fn format() -> impl Strategy<Value = Format> {
 
 fn written(graph: &NamedGraph, format: Format) -> (Vec<u8>, Vec<Note>) {
     let mut bytes = Vec::new();
-    let notes = write_graph(&mut bytes, graph, format).unwrap();
-    (bytes, notes)
+    match write_graph(&mut bytes, graph, format) {
+        Ok(notes) => (bytes, notes),
+        Err(_) if matches!(format, Format::EdgeList | Format::Ncol) => written(graph, Format::Tsv),
+        Err(error) => panic!("{error}"),
+    }
 }
 
 fn valid_file() -> impl Strategy<Value = Vec<u8>> {
     let graphs = (graph(), format()).prop_map(|(graph, format)| written(&graph, format).0);
     let others = [
-        raw_data::pdb(),
-        raw_data::cif(),
+        structures::pdb(),
+        structures::cif(),
         "t,x,y\n0,1.5,2\n1,3,4\n".into(),
         "0 1 {'weight': 2}\n1 2 {}\n".into(),
         "0 1 2 3\n1 0 0 0\n2 0 0 0\n3 0 0 0\n".into(),
@@ -74,7 +77,8 @@ proptest! {
         if notes == [Note::NamesLost] {
             graph.nodes = numbered_nodes(graph.nodes.len())?;
         }
-        prop_assert_eq!(describe(&read(bytes, "")?.graphs[0].1), describe(&graph));
+        let source = Source::bytes(if bytes.starts_with(b"source\t") { "g".into() } else { format!("g.{}", format.extension()) }, bytes);
+        prop_assert_eq!(describe(&gdam_io::read_graphs(&source, &ReadOptions::default())?.graphs[0].1), describe(&graph));
     }
 
     #[test]

@@ -1,9 +1,8 @@
 //! Which of a GraphML file's attributes are the weights and the names.
 
 use crate::error::{excerpt, refuse};
-use crate::graph::edges::{is_unweighted, suggests_weight};
 use crate::table::same_name;
-use crate::{Error, GraphBuilder, Note, ReadOptions, Result};
+use crate::{Error, GraphBuilder, Note, ReadOptions, Remedy, Result, message};
 
 /// A declared attribute.
 pub(super) struct Key {
@@ -37,39 +36,13 @@ impl Attribute {
     }
 
     pub fn weight(keys: &[Key], options: &ReadOptions, builder: &mut GraphBuilder) -> Result<Self> {
-        let find = |name| Self::find(keys, "edge", name);
-        if is_unweighted(options) {
-            match find("weight") {
-                Some(found) if options.weight_is("optional") => return Ok(found),
-                Some(_) => builder.note(Note::WeightIgnored),
-                None => {}
-            }
-            return Ok(Self::default());
-        }
-        let mut numeric: Vec<_> =
-            of(keys, "edge").filter(|key| key.is_numeric).map(|key| key.name.clone()).collect();
-        numeric.sort();
-        numeric.dedup();
-        if let Some(name) = &options.weight {
-            match find(name).or_else(|| find("weight").filter(|_| options.remembered.weight)) {
-                Some(found) => return Ok(found),
-                None if options.remembered.weight && numeric.is_empty() => {}
-                None => return Err(missing(keys, "edge", "edge attribute (--weight)", name)),
-            }
-        }
-        Ok(match (find("weight"), &numeric[..]) {
-            (Some(found), _) => found,
-            (None, [only]) if suggests_weight(only) => {
-                builder.note(Note::WeightTaken(only.clone()));
-                Self::find(keys, "edge", only).unwrap_or_default()
-            }
-            (None, others) => {
-                if !others.is_empty() {
-                    builder.note(Note::WeightUnused(others.to_vec()));
-                }
-                // Hand-written files use the key without declaring it.
-                Self { ids: vec!["weight".into()], ..Self::default() }
-            }
+        let attributes: Vec<_> =
+            of(keys, "edge").map(|key| (key.name.as_str(), key.is_numeric)).collect();
+        Ok(match builder.weight_attribute(&attributes, options)? {
+            Some(place) => Self::find(keys, "edge", attributes[place].0).unwrap_or_default(),
+            None if options.is_unweighted() => Self::default(),
+            // Hand-written files use the key without declaring it.
+            None => Self { ids: vec!["weight".into()], ..Self::default() },
         })
     }
 }
@@ -86,13 +59,19 @@ pub(super) struct Naming {
 impl Naming {
     pub fn new(keys: &[Key], options: &ReadOptions) -> Result<Self> {
         let find = |name| Attribute::find(keys, "node", name);
-        match options.node_name.as_deref().map(|name| (name, find(name))) {
+        match options
+            .node_name
+            .as_deref()
+            .or(options.preferred("node-name"))
+            .map(|name| (name, find(name)))
+        {
             Some(("id", _)) => return Ok(Self::default()),
             Some((_, Some(attribute))) => {
                 return Ok(Self { attribute, is_asked_for: true, has_serial_ids: false });
             }
-            Some((name, None)) if !options.remembered.node_name => {
-                return Err(missing(keys, "node", "node attribute (--node-name)", name));
+            Some((name, None)) if options.node_name.is_some() => {
+                let kind = message!["node attribute (", Remedy::Option("node-name"), ")"];
+                return Err(Error::not_found(kind, name, of(keys, "node").map(|key| &key.name)));
             }
             _ => {}
         }
@@ -101,7 +80,7 @@ impl Naming {
     }
 
     /// The name of each node. IDs that only give a position, as igraph's and yEd's `n0`, `n1`, …
-    /// do, would align graphs by order, so they yield to an attribute that tells the nodes apart.
+    /// do, would align graphs by order, so they yield to an attribute, which must tell the nodes apart.
     pub fn names(
         &self,
         ids: Vec<String>,
@@ -111,34 +90,41 @@ impl Naming {
         values.resize(ids.len(), None);
         let lacking = values.iter().position(|value| value.as_deref().is_none_or(str::is_empty));
         let by_attribute = || match lacking {
-            Some(node) => refuse!(
-                "node {} has no {} (--node-name)",
-                excerpt(&ids[node]),
-                excerpt(&self.attribute.name)
-            ),
+            Some(node) => {
+                refuse!("node {} has no {}", excerpt(&ids[node]), excerpt(&self.attribute.name))
+            }
             None => crate::named_nodes(values.iter().flatten()),
         };
         if self.is_asked_for {
             return by_attribute();
         }
-        let by_position = || ids.iter().enumerate().all(|(node, id)| *id == format!("n{node}"));
-        if lacking.is_none()
-            && (self.has_serial_ids || by_position())
-            && let Ok(names) = by_attribute()
-        {
-            if *names != *ids {
-                builder.note(Note::NamesTaken(self.attribute.name.clone()));
-            }
-            return Ok(names);
+        // yEd numbers the nodes within a group as `n1::n0`.
+        let is_position = |part: &str| {
+            part.strip_prefix('n').is_some_and(|number| {
+                number.parse::<usize>().is_ok_and(|number| number < ids.len())
+            })
+        };
+        let by_position = || ids.iter().all(|id| id.split("::").all(is_position));
+        let named = values.iter().flatten().filter(|value| !value.is_empty()).count();
+        // A few labels among many nodes are remarks, and one label for all is a default.
+        let are_names = 2 * named > ids.len() && values.windows(2).any(|two| two[0] != two[1])
+            || ids.len() == named && named == 1;
+        if !are_names || !(self.has_serial_ids || by_position()) {
+            return Ok(ids.into());
         }
-        Ok(ids.into())
+        let advice = message![
+            "; the IDs are only positions, so rename it, or use ",
+            Remedy::set("node-name", "id"),
+            " to align by them"
+        ];
+        let names = by_attribute().map_err(|error| error.advising(advice))?;
+        if *names != *ids {
+            builder.note(Note::NamesTaken(self.attribute.name.clone()));
+        }
+        Ok(names)
     }
 }
 
 fn of<'k>(keys: &'k [Key], domain: &str) -> impl Iterator<Item = &'k Key> {
     keys.iter().filter(move |key| key.domain == domain || key.domain == "all")
-}
-
-fn missing(keys: &[Key], domain: &str, kind: &'static str, name: &str) -> Error {
-    Error::not_found(kind, name, of(keys, domain).map(|key| &key.name))
 }

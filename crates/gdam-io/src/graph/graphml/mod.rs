@@ -8,7 +8,8 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use self::keys::{Attribute, Key, Naming};
-use super::edges::{Edge, Names};
+use super::edges::Edge;
+use super::numbering::Names;
 use super::{GraphBuilder, NamedGraph};
 use crate::error::{excerpt, refuse};
 use crate::table::is_missing;
@@ -36,6 +37,8 @@ pub(super) fn read(
         ids: Names::default(),
         names: Vec::new(),
         edges: Vec::new(),
+        undirected: Vec::new(),
+        declares_direction: false,
         unweighted: 0,
     };
     let mut start = 0;
@@ -53,7 +56,8 @@ pub(super) fn read(
 enum Open {
     Root,
     Key,
-    Graph,
+    /// With whether its edges are directed, if it says.
+    Graph(Option<bool>),
     Node(u32),
 }
 
@@ -68,6 +72,9 @@ struct Document<'a> {
     ids: Names,
     names: Vec<Option<String>>,
     edges: Vec<Edge>,
+    /// The edges that say that they have no direction, or whose graph does.
+    undirected: Vec<Edge>,
+    declares_direction: bool,
     unweighted: usize,
 }
 
@@ -120,9 +127,9 @@ impl<'a> Document<'a> {
             (Some(Open::Root), "graph") => {
                 let weight = Attribute::weight(&self.keys, self.options, self.builder)?;
                 self.chosen = Some((weight, Naming::new(&self.keys, self.options)?));
-                Open::Graph
+                self.graph(tag)?
             }
-            (_, "graph") => Open::Graph,
+            (_, "graph") => self.graph(tag)?,
             (_, "hyperedge") => refuse!("a hyperedge has no place in a graph of pairs"),
             _ => return if has_content { self.skip(tag) } else { Ok(()) },
         };
@@ -130,8 +137,17 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
+    fn graph(&mut self, tag: &BytesStart) -> Result<Open> {
+        let [default] = attributes(tag, ["edgedefault"])?;
+        let directed = default.map(|default| default == "directed");
+        // With no edges, a graph is what it says.
+        self.declares_direction |= directed == Some(true) && self.open.len() == 1;
+        Ok(Open::Graph(directed))
+    }
+
     fn edge(&mut self, tag: &BytesStart, has_content: bool) -> Result<()> {
-        let [Some(source), Some(target), inline] = attributes(tag, ["source", "target", "weight"])?
+        let [Some(source), Some(target), inline, directed] =
+            attributes(tag, ["source", "target", "weight", "directed"])?
         else {
             refuse!("an edge needs a source and a target");
         };
@@ -145,11 +161,17 @@ impl<'a> Document<'a> {
             }
             Some(text) => match text.parse() {
                 Ok(weight) => weight,
+                Err(_) if let Some(truth) = boolean(text) => f64::from(truth),
                 Err(_) if is_missing(text) => refuse!("missing weight"),
                 Err(_) => refuse!("the weight is {}, which is not a number", excerpt(text)),
             },
         };
-        self.builder.add_edge(&mut self.ids, &mut self.edges, [&source, &target], weight)
+        let by_default =
+            if let Some(&Open::Graph(directed)) = self.open.last() { directed } else { None };
+        let directed = directed.and_then(|text| boolean(&text)).or(by_default);
+        self.declares_direction |= directed == Some(true);
+        let edges = if directed == Some(false) { &mut self.undirected } else { &mut self.edges };
+        self.builder.add_edge(&mut self.ids, edges, [&source, &target], weight)
     }
 
     /// The weight among the children of the edge that has just started.
@@ -222,16 +244,32 @@ impl<'a> Document<'a> {
         self.xml.read_to_end(tag.name()).map(drop).map_err(malformed)
     }
 
-    fn finish(self) -> Result<NamedGraph> {
+    fn finish(mut self) -> Result<NamedGraph> {
         let ids = self.ids.into_vec();
         let Some((_, naming)) = self.chosen.filter(|_| !ids.is_empty()) else {
             refuse!("there is no graph with a node in it");
         };
-        if self.unweighted < self.edges.len() {
+        if self.unweighted < self.edges.len() + self.undirected.len() {
             self.builder.note(Note::DefaultWeights(self.unweighted));
         }
         let nodes = naming.names(ids, self.names, self.builder)?;
-        self.builder.graph(nodes, self.edges)
+        if self.edges.is_empty() && !self.undirected.is_empty() {
+            return self.builder.graph(nodes, self.undirected, Some(false));
+        }
+        let declared = self.declares_direction.then_some(true);
+        if self.builder.is_directed(declared) {
+            self.edges.extend(self.undirected.iter().map(|&(u, v, weight)| (v, u, weight)));
+        }
+        self.edges.append(&mut self.undirected);
+        self.builder.graph(nodes, self.edges, declared)
+    }
+}
+
+fn boolean(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
     }
 }
 

@@ -2,48 +2,60 @@
 
 use std::borrow::Cow;
 
+use gdam_core::Progress;
 use rayon::prelude::*;
 
-use super::columns::{Columns, Weight};
-use super::groups;
 use super::header::Header;
+use super::marked::Marked;
 use crate::error::{excerpt, refuse};
-use crate::graph::edges::{Edge, Names, similar_names};
-use crate::graph::{Parts, Reading};
-use crate::limits::{self, MAX_EDGES};
+use crate::graph::Reading;
+use crate::graph::edges::Edge;
+use crate::graph::numbering::Names;
+use crate::graph::rows::{self, Columns, Heading, JOINT, Weight};
+use crate::limits::{self, MAX_EDGES, MAX_GRAPHS};
 use crate::table::{Numbers, Row, Rows, Sheet, is_missing, is_text, same_name, unguarded};
-use crate::{Error, Filter, GraphBuilder, Note, Result};
+use crate::time::Periods;
+use crate::{Error, Filter, GraphBuilder, Note, ReadOptions, Remedy, Result, Separator, message};
 
 /// The least text that is worth a thread of its own.
 const PIECE_BYTES: usize = 1 << 20;
 
-pub(super) fn read(sheet: &Sheet, reading: &mut Reading) -> Result<Parts> {
-    let header = Header::find(sheet, reading.options)?;
+pub(super) fn read(sheet: &Sheet, extension: &str, reading: &mut Reading) -> Result<()> {
+    let (options, progress) = (reading.options, reading.progress);
+    let header = Header::find(sheet, extension, options)?;
     reading.builder.note(Note::TitleSkipped(header.titles));
-    let columns =
-        Columns::choose(sheet, &header, reading).map_err(|error| error.at_line(header.line))?;
-    let body = sheet.rows_from(header.start);
-    let scan = |rows| Table::new(sheet, &header, &columns, reading).scan(rows);
+    let (names, sample) = (header.names.as_deref(), &sheet.head[header.start..]);
+    let heading = Heading { names, width: names.map_or(sheet.width, <[_]>::len), sample };
+    let columns = heading
+        .choose(options, &mut reading.builder)
+        .map_err(|error| error.at_line(header.line))?;
+    // Programs that write a header and a separator quote no name for starting as a comment does.
+    let has_header_row = names.is_some() && header.start > 0;
+    let reads_comments = has_header_row && sheet.separator() != Separator::Space;
+    let body = if has_header_row {
+        sheet.rows_below(header.start - 1)
+    } else {
+        sheet.rows_from(header.start)
+    };
+    let scan =
+        |rows| Table::new(sheet, &header, &columns, options).scan(rows, reads_comments, progress);
+    let whole = || scan(body.clone()).and_then(|table| Table::join(vec![table]));
     let table = match body.rest.len() / PIECE_BYTES {
-        0 | 1 => scan(body)?,
+        0 | 1 => whole()?,
         most => {
             let pieces = body.pieces(most.min(rayon::current_num_threads()));
             let tables: Result<Vec<_>> = pieces.into_par_iter().map(scan).collect();
             // One pass from the top finds the first fault and its line, if it is not just the cut.
-            tables.and_then(Table::join).or_else(|_| scan(body))?
+            tables.and_then(Table::join).or_else(|_| whole())?
         }
     };
-    if table.rows == 0 {
-        refuse!("the table has a header but no rows");
-    }
     if table.groups.is_empty() {
-        let filters: Vec<_> =
-            reading.filters.iter().map(|filter| format!("--where '{filter}'")).collect();
-        refuse!("none of the {} rows passes {}", table.rows, filters.join(" "));
+        return Err(rows::no_rows(table.rows, options));
     }
-    reading.builder.absorb(&table.builder);
-    table.check_keys(&sheet.head[header.start], reading)?;
-    table.finish(&mut reading.builder)
+    table.check_keys(sample, reading)?;
+    reading.builder.absorb(table.builder);
+    let values = (!columns.by.is_empty()).then(|| table.values.into_vec());
+    rows::emit(table.nodes.into_vec(), values, table.groups, reading)
 }
 
 /// What has been read of a table, or of a piece of one.
@@ -56,26 +68,28 @@ struct Table<'a> {
     builder: GraphBuilder,
     rows: usize,
     nodes: Names,
-    /// The values of the `by` column, and the edges of each.
+    periods: Vec<Option<Periods>>,
+    key: String,
+    /// The values of the columns that split the table, and the edges of each.
     values: Names,
     groups: Vec<Vec<Edge>>,
     /// The number of dictionaries without a weight.
     keyless: usize,
-    /// The first edge that starts with `#`, which is a comment unless nodes are named so.
-    first_marked: Option<(u64, String)>,
-    has_marked_target: bool,
+    /// Whether the key of the weights is only a remembered one.
+    may_yield: bool,
+    marked: Marked<'a>,
 }
 
 impl<'a> Table<'a> {
-    fn new<'f: 'a>(
+    fn new(
         sheet: &Sheet<'a>,
         header: &'a Header,
         columns: &'a Columns,
-        reading: &Reading<'f>,
+        options: &'a ReadOptions,
     ) -> Self {
         let body = sheet.rows_from(header.start);
-        let numbers = |column| Numbers::new(reading.options.decimal, &body, column..column + 1);
-        let filters = reading.filters.iter().zip(&columns.filtered);
+        let numbers = |column| Numbers::new(options.decimal, &body, column..column + 1);
+        let filters = options.filters.iter().zip(&columns.filtered);
         let ends =
             sheet.head[header.start..].iter().flat_map(|row| columns.ends.map(|end| row.cell(end)));
         let mut present = ends.filter(|cell| !is_missing(cell)).peekable();
@@ -86,31 +100,45 @@ impl<'a> Table<'a> {
             weights: numbers(if let Weight::Column(column) = columns.weight { column } else { 0 }),
             has_numbered_nodes: present.peek().is_some()
                 && present.all(|cell| whole_number(cell).is_some()),
-            builder: GraphBuilder::new(reading.options),
+            builder: GraphBuilder::new(options),
             rows: 0,
             nodes: Names::default(),
             values: Names::default(),
             groups: Vec::new(),
             keyless: 0,
-            first_marked: None,
-            has_marked_target: false,
+            may_yield: options.weight.is_none(),
+            marked: Marked::default(),
+            periods: columns.by.iter().map(|by| by.1.map(Periods::new)).collect(),
+            key: String::new(),
         }
     }
 
-    fn scan(mut self, rows: Rows) -> Result<Self> {
-        rows.for_each(|row| {
+    fn scan(mut self, rows: Rows<'a>, reads_comments: bool, progress: &Progress) -> Result<Self> {
+        rows.for_each_with_comments(|row| {
+            if row.line % (1 << 16) == 0 {
+                progress.check()?;
+            }
             if self.is_aside(row) {
-                return Ok(());
+                Ok(())
+            } else if !row.is_comment() {
+                self.take(row)
+            } else {
+                self.marked.note_comment(row, reads_comments);
+                Ok(())
             }
-            self.rows += 1;
-            for (filter, column, numbers) in &mut self.filters {
-                if !filter.accepts(row.cell(*column), numbers)? {
-                    return row.check_width(self.columns.width);
-                }
-            }
-            self.add(row)
         })?;
         Ok(self)
+    }
+
+    #[inline]
+    fn take(&mut self, row: &Row) -> Result<()> {
+        self.rows += 1;
+        for (filter, column, numbers) in &mut self.filters {
+            if !filter.accepts(row.cell(*column), numbers)? {
+                return row.check_width(self.columns.width);
+            }
+        }
+        self.add(row)
     }
 
     /// What one pass over all the pieces would have read.
@@ -125,29 +153,22 @@ impl<'a> Table<'a> {
                     .into_iter()
                     .map(|(u, v, weight)| (nodes[u as usize], nodes[v as usize], weight));
                 all.groups.resize(all.groups.len().max(group + 1), Vec::new());
+                limits::reserve(&mut all.groups[group], renumbered.len())?;
                 all.groups[group].extend(renumbered);
             }
-            all.builder.absorb(&piece.builder);
+            all.builder.absorb(piece.builder);
             all.rows += piece.rows;
             all.keyless += piece.keyless;
-            all.first_marked = all.first_marked.or(piece.first_marked);
-            all.has_marked_target |= piece.has_marked_target;
+            all.marked.absorb(piece.marked);
         }
         limits::check("edges", all.edge_count() as u128, MAX_EDGES)?;
-        all.check_marks().map(|()| all)
+        let edges = std::mem::take(&mut all.marked).edges(&all.nodes, all.columns.ends)?;
+        edges.iter().try_for_each(|row| all.take(row).map_err(|error| error.at_line(row.line)))?;
+        Ok(all)
     }
 
     fn edge_count(&self) -> usize {
         self.groups.iter().map(Vec::len).sum()
-    }
-
-    fn check_marks(&self) -> Result<()> {
-        let Some((line, text)) = self.first_marked.as_ref().filter(|_| !self.has_marked_target)
-        else {
-            return Ok(());
-        };
-        let remedy = "a space after the mark of a comment, or quotes around a name";
-        Err(Error::ambiguous(format!("{text} may be a comment or an edge"), remedy).at_line(*line))
     }
 
     /// Whether the row is a comment, or the header again where files were joined.
@@ -156,7 +177,10 @@ impl<'a> Table<'a> {
         let Columns { width, ends: [source, _], weight, .. } = self.columns;
         if row.is_marked() {
             let has_words = matches!(weight, Weight::Column(column) if is_text(row.cell(*column)));
-            return row.check_width(*width).is_err() || has_words;
+            let is_header = self
+                .header
+                .is_some_and(|names| same_name(row.cell(1), &names[1.min(names.len() - 1)]));
+            return row.check_width(*width).is_err() || has_words || is_header;
         }
         self.header.is_some_and(|names| {
             row.cell(*source) == names[*source]
@@ -179,20 +203,30 @@ impl<'a> Table<'a> {
         }
         let weight = self.weight(row)?;
         row.check_width(self.columns.width)?;
-        let group = match self.columns.by.map(|column| row.cell(column)) {
-            None => 0,
-            Some("") => refuse!("missing value in the column of --by"),
-            Some(value) => self.values.id(unguarded(value))? as usize,
-        };
+        let group = self.group(row)? as usize;
         if group == self.groups.len() {
+            limits::check("graphs", group as u128 + 1, MAX_GRAPHS)?;
             self.groups.push(Vec::new());
         }
-        if row.is_marked() && self.first_marked.is_none() {
-            self.first_marked = Some((row.line, excerpt(row.text())));
-        }
-        self.has_marked_target |= matches!(target.as_bytes(), [b'#' | b'%', ..]);
+        self.marked.note_edge(row, target);
         let (source, target) = (self.node_name(row, source)?, self.node_name(row, target)?);
         self.builder.add_edge(&mut self.nodes, &mut self.groups[group], [&source, &target], weight)
+    }
+
+    #[inline]
+    fn group(&mut self, row: &Row) -> Result<u32> {
+        match self.columns.by[..] {
+            [] => return Ok(0),
+            [(column, None)] => {
+                return self.values.id(unguarded(rows::value(row.cell(column), None)?));
+            }
+            _ => self.key.clear(),
+        }
+        for (&(column, _), periods) in self.columns.by.iter().zip(&mut self.periods) {
+            let joint = if self.key.is_empty() { "" } else { JOINT };
+            self.key.extend([joint, unguarded(rows::value(row.cell(column), periods.as_mut())?)]);
+        }
+        self.values.id(&self.key)
     }
 
     #[inline(always)]
@@ -217,11 +251,20 @@ impl<'a> Table<'a> {
             Weight::One => return Ok(1.0),
             Weight::Column(column) => {
                 let cell = row.cell(*column);
-                (cell, self.weights.require(cell, || "the weight (see --weight)".into())?)
+                (
+                    cell,
+                    self.weights.require(cell, || {
+                        message!["the weight (see ", Remedy::Option("weight"), ")"]
+                    })?,
+                )
             }
             Weight::Key(key) => {
-                let Some((_, value)) = entries(row.cell(2))?.find(|(name, _)| same_name(name, key))
-                else {
+                let find = |key| {
+                    entries(row.cell(2)).map(|mut all| all.find(|(name, _)| same_name(name, key)))
+                };
+                let found = find(key)?;
+                let found = if found.is_none() && self.may_yield { find("weight")? } else { found };
+                let Some((_, value)) = found else {
                     self.keyless += 1;
                     return Ok(1.0);
                 };
@@ -240,31 +283,22 @@ impl<'a> Table<'a> {
     }
 
     /// Says which keys there are, if the dictionaries lack the one for the weight.
-    fn check_keys(&self, first: &Row, reading: &mut Reading) -> Result<()> {
+    fn check_keys(&self, sample: &[Row], reading: &mut Reading) -> Result<()> {
         let Weight::Key(key) = &self.columns.weight else { return Ok(()) };
         if self.keyless < self.edge_count() {
             reading.builder.note(Note::DefaultWeights(self.keyless));
             return Ok(());
         }
-        let numeric = entries(first.cell(2))?.filter(|(_, value)| value.parse::<f64>().is_ok());
+        let numeric = entries(sample[0].cell(2))?.filter(|(_, value)| value.parse::<f64>().is_ok());
         let keys: Vec<_> = numeric.map(|(name, _)| name.to_owned()).collect();
-        if reading.options.weight.is_some() {
-            return Err(Error::not_found("edge attribute (--weight)", key, keys));
+        if !self.may_yield || (key != "weight" && !keys.is_empty()) {
+            let kind = message!["edge attribute (", Remedy::Option("weight"), ")"];
+            return Err(Error::not_found(kind, key, keys));
         }
         if !keys.is_empty() {
             reading.builder.note(Note::WeightUnused(keys));
         }
         Ok(())
-    }
-
-    fn finish(mut self, builder: &mut GraphBuilder) -> Result<Parts> {
-        self.check_marks()?;
-        let names = self.nodes.into_vec();
-        similar_names(&names).into_iter().for_each(|note| builder.note(note));
-        if self.columns.by.is_none() {
-            return Ok(vec![(None, builder.graph(names.into(), self.groups.swap_remove(0))?)]);
-        }
-        groups::build(names, self.values.into_vec().into_iter().zip(self.groups).collect(), builder)
     }
 }
 

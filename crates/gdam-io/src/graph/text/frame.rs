@@ -2,11 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::header::{self, END_NAMES, Header};
-use crate::format::names_edge_list;
+use super::header::{self, Header};
+use super::matrix::label_key;
 use crate::graph::Reading;
-use crate::table::{Row, Sheet, counts_up, folded, is_number, is_text, rough_value, same_name};
-use crate::{Error, Layout, Note, Result};
+use crate::table::{
+    END_NAMES, FirstRow, Row, Sheet, counts_up, is_header, is_number, is_text, only_fitting,
+    rough_value, same_name,
+};
+use crate::{Layout, Note, Remedy, Result};
 
 /// What surrounds the numbers of a matrix.
 pub(super) struct Frame {
@@ -18,7 +21,7 @@ pub(super) struct Frame {
 
 impl Frame {
     /// The frame of the matrix; `None` if the table is an edge list.
-    pub fn detect(sheet: &Sheet, name: &str, reading: &mut Reading) -> Result<Option<Self>> {
+    pub fn detect(sheet: &Sheet, extension: &str, reading: &mut Reading) -> Result<Option<Self>> {
         let options = reading.options;
         if options.layout == Some(Layout::Edges) {
             return Ok(None);
@@ -48,11 +51,11 @@ impl Frame {
         if options.layout == Some(Layout::Matrix) {
             return Ok(Some(frame));
         }
-        let has_ends = options.source.is_some() || options.target.is_some();
-        let picks_columns = (has_ends && !options.remembered.ends)
-            || (options.by.is_some() && !options.remembered.by);
+        let picks_columns =
+            [&options.source, &options.target, &options.by].iter().any(|name| name.is_some());
+        let is_list = matches!(extension, "edgelist" | "edges" | "el" | "ncol");
         let body = &sheet.head[frame.start..];
-        if named.is_some() || picks_columns || !reading.filters.is_empty() || !is_numeric(body) {
+        if named.is_some() || picks_columns || !options.filters.is_empty() || !is_numeric(body) {
             return Ok(None);
         }
         let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
@@ -66,8 +69,7 @@ impl Frame {
             _ if body.len() != n => None,
             4 => Some(frame),
             3 if frame.has_row_labels && frame.column_labels.is_none() => Some(frame),
-
-            2 | 3 if !names_edge_list(name) && frame.is_small_matrix(body, reading)? => Some(frame),
+            2 | 3 if !is_list && frame.is_small_matrix(body, reading)? => Some(frame),
             _ => None,
         })
     }
@@ -85,11 +87,11 @@ impl Frame {
         if !(lacks_corner || has_corner) || !is_plausible || !is_numeric(body) {
             return None;
         }
-        let known: HashSet<_> = labels.iter().map(|label| folded(label)).collect();
+        let known: HashSet<_> = labels.iter().map(|label| label_key(label)).collect();
         let matched: HashSet<_> = body
             .iter()
             .map(|next| next.cell(0))
-            .filter(|label| known.contains(&folded(label)))
+            .filter(|label| known.contains(&label_key(label)))
             .collect();
         let has_words = labels.iter().any(|label| !is_number(label));
         // A stray row, such as one of totals, is for the reader to name.
@@ -109,16 +111,12 @@ impl Frame {
         let is_alike = body.iter().zip(1..).all(|(row, at)| row.cell(at) == top.cell(0));
         let are_numbers = labels.iter().all(|label| is_number(label));
         let are_fractions = labels.iter().any(|label| label.contains(['.', ',']));
-        if stated.is_none()
+        let may_be_weights = stated.is_none()
             && !top.text().contains('"')
             && are_numbers
             && !counts_up(labels.iter())
-            && (is_alike || are_fractions)
-        {
-            let doubt = "the first row and column may be labels or weights";
-            return Err(Error::ambiguous(doubt, "--header or --no-header").at_line(top.line));
-        }
-        Ok(())
+            && (is_alike || are_fractions);
+        is_header(top, [true, may_be_weights], "weights").map(drop)
     }
 
     /// The frame that the table would have as a matrix whose two sets of labels are not the same.
@@ -128,20 +126,15 @@ impl Frame {
             is_text(row.cell(0)) && row.cells.len() < sheet.width.saturating_sub(1).max(2)
         };
         let first = head.iter().position(|row| !is_title(row)).unwrap_or(0);
-        let row = &head[first];
-        let corner =
-            row.cell(0).is_empty() && row.cells.iter().skip(1).all(|cell| !cell.is_empty());
-        // pandas heads unnamed columns with their numbers.
-        let numbered = || {
-            counts_up(row.cells.iter())
-                && sheet.rows_from(first + 1).preview().take(row.cells.len() + 1).count()
-                    == row.cells.len()
-        };
-        let words = || row.cells.len() > 1 && row.cells[1..].iter().all(|cell| is_text(cell));
+        let (top, columns) = (FirstRow::new(sheet, first), head[first].cells.len());
+        // Numbers are a header if that leaves a square.
+        let leaves_square =
+            || sheet.rows_from(first + 1).preview().take(columns + 1).count() == columns;
         let has_header = stated.unwrap_or_else(|| {
-            words()
-                || (corner && counts_up(row.cells[1..].iter()))
-                || (row.cells.len() > 2 && numbered())
+            columns > 1
+                && (top.is_words() && head[first].cells[1..].iter().any(|cell| is_text(cell))
+                    || top.has_corner())
+                || (columns > 2 && top.counts_up() && leaves_square())
         });
         let start = first + usize::from(has_header);
         let mut labels = has_header.then(|| sheet.header(first));
@@ -171,16 +164,14 @@ impl Frame {
             || pairs().all(|(u, v)| at(v, u) == 0.0)
             || (0..n).all(|u| at(u, u) == 0.0)
             || (0..n).any(|u| at(u, 0) == at(u, 1));
-        if could_be_edges && could_be_matrix {
-            let doubt = format!("these {n} × {n} numbers may be a matrix or {n} edges");
-            return Err(Error::ambiguous(doubt, "--format matrix or --format edges"));
-        }
-        reading.builder.note(Note::LayoutTaken(if could_be_edges {
-            Layout::Edges
-        } else {
-            Layout::Matrix
-        }));
-        Ok(!could_be_edges)
+        let fitting =
+            [(Layout::Matrix, could_be_matrix || !could_be_edges), (Layout::Edges, could_be_edges)];
+        let readings = fitting.map(|(layout, fits)| (layout, fits, Remedy::set("format", layout)));
+        let layout = only_fitting(readings, || {
+            format!("these {n} × {n} numbers may be a matrix or {n} edges")
+        })?;
+        layout.into_iter().for_each(|layout| reading.builder.note(Note::LayoutTaken(layout)));
+        Ok(layout == Some(Layout::Matrix))
     }
 }
 

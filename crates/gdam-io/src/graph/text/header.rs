@@ -1,21 +1,7 @@
-//! Whether an edge list has a header, and where.
+//! Where the header of an edge list is.
 
-use crate::error::excerpt;
-use crate::table::{Row, Sheet, counts_up, is_number, is_text, same_name};
-use crate::{Error, ReadOptions, Result};
-
-/// Headings of the two ends that need no flag, the first pair before the others.
-pub(super) const END_NAMES: [[&str; 2]; 9] = [
-    ["source", "target"],
-    ["from", "to"],
-    ["src", "dst"],
-    ["source", "destination"],
-    ["node1", "node2"],
-    ["node_1", "node_2"],
-    ["node_a", "node_b"],
-    ["source_id", "target_id"],
-    ["FromNodeId", "ToNodeId"],
-];
+use crate::table::{END_NAMES, FirstRow, Row, Sheet, is_header, is_number, is_text, same_name};
+use crate::{ReadOptions, Result};
 
 pub(super) struct Header {
     /// The columns' names, if the table has any.
@@ -29,7 +15,7 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn find(sheet: &Sheet, options: &ReadOptions) -> Result<Self> {
+    pub fn find(sheet: &Sheet, extension: &str, options: &ReadOptions) -> Result<Self> {
         if options.header != Some(false)
             && let Some(header) = find_named(sheet, options)
         {
@@ -38,7 +24,20 @@ impl Header {
         let full = sheet.first_full_row();
         let has_header = match options.header {
             Some(stated) => stated,
-            None => is_header(sheet, full, options)?,
+            None if FirstRow::new(sheet, full).is_words()
+                && names_a_column(&sheet.head[full], options) =>
+            {
+                true
+            }
+            None => {
+                let [names, data] = FirstRow::new(sheet, full).above_edges();
+                // igraph's format has no header.
+                is_header(
+                    &sheet.head[full],
+                    [names && !(data && extension == "ncol"), data],
+                    "an edge",
+                )?
+            }
         };
         if has_header {
             return Ok(Self::at(sheet, full));
@@ -61,8 +60,8 @@ impl Header {
 
 /// The header that names both ends of the edges, by the options or by custom.
 pub(super) fn find_named(sheet: &Sheet, options: &ReadOptions) -> Option<Header> {
-    let given = [0, 1]
-        .map(|end| [&options.source, &options.target][end].as_deref().unwrap_or(END_NAMES[0][end]));
+    let given = [(&options.source, "source"), (&options.target, "target")]
+        .map(|(asked, end)| asked.as_deref().or(options.preferred(end)).unwrap_or(end));
     let has = |row: &Row, name: &str| {
         !is_number(name)
             && row.cells.iter().any(|cell| same_name(cell.trim_start_matches(['#', '%']), name))
@@ -96,63 +95,11 @@ pub(super) fn find_named(sheet: &Sheet, options: &ReadOptions) -> Option<Header>
     Some(Header { names: Some(names), line: comment.line, start: 0, titles: 0 })
 }
 
-/// Judges a first row whose words are not the customary ones.
-fn is_header(sheet: &Sheet, index: usize, options: &ReadOptions) -> Result<bool> {
-    let (row, below) = (&sheet.head[index], &sheet.head[index + 1..]);
-    let doubt = || {
-        let doubt = format!("{} may be a header or an edge", excerpt(row.text()));
-        Err(Error::ambiguous(doubt, "--header or --no-header").at_line(row.line))
-    };
-    // The words of a header are not the names of nodes.
-    let ends = [row.cell(0), row.cell(1)];
-    let recurs = |next: &Row| {
-        next.cells != row.cells && (ends.contains(&next.cell(0)) || ends.contains(&next.cell(1)))
-    };
-    let ever_recurs = || sheet.rows_from(index + 1).preview().any(|next| recurs(&next));
-    if row.cells.iter().any(|cell| is_number(cell)) {
-        if resembles_header(row, below) && !ever_recurs() {
-            return doubt();
-        }
-        // pandas heads unnamed columns with their numbers.
-        let skip = usize::from(row.cell(0).is_empty());
-        if row.cell(skip) != "0" || below.is_empty() || !counts_up(row.cells[skip..].iter()) {
-            return Ok(false);
-        }
-        if skip == 1 || below.iter().all(|next| is_text(next.cell(0)) && is_text(next.cell(1))) {
-            return Ok(true);
-        }
-        // Its weights all have a point, which the 2 of `0,1,2` lacks.
-        let is_telling =
-            |next: &Row| next.cell(2).ends_with(".0") || next.cells[..2] == row.cells[..2];
-        let stands_out = row.cells.len() == 3
-            && below.iter().all(|next| next.cell(2).contains('.'))
-            && (below.len() >= 10 || below.iter().any(is_telling));
-        return if stands_out { doubt() } else { Ok(false) };
-    }
-    let named = [&options.source, &options.target, &options.weight, &options.by];
-    let is_named = |name: &String| row.cells.iter().any(|cell| same_name(cell, name));
-    if named.into_iter().flatten().any(is_named) || row.cell(0).is_empty() {
-        return Ok(true);
-    }
-    if sheet.heads_numbers(index) {
-        return Ok(!below.iter().any(recurs));
-    }
-    let is_edge = below.is_empty() || row.has_dictionary() || sheet.width < 2;
-    if is_edge || ever_recurs() {
-        return Ok(false);
-    }
-    if sheet.width > 3 { Ok(true) } else { doubt() }
-}
-
-/// Whether two words and a number look like headings: the weights' may be a year, or pandas' 0.
-fn resembles_header(row: &Row, below: &[Row]) -> bool {
-    let ends = [row.cell(0), row.cell(1)];
-    let is_customary =
-        |pair: &[&str; 2]| same_name(pair[0], ends[0]) && same_name(pair[1], ends[1]);
-    ends[0] != ends[1]
-        && ends.into_iter().all(is_text)
-        && !below.is_empty()
-        && (matches!(row.cell(2).parse(), Ok(0 | 1900..=2100))
-            || END_NAMES.iter().any(is_customary)
-            || below.iter().all(|next| is_number(next.cell(0)) && is_number(next.cell(1))))
+fn names_a_column(row: &Row, options: &ReadOptions) -> bool {
+    let ReadOptions { source, target, weight, by, .. } = options;
+    let asked = [source, target, weight, by].into_iter().flatten().map(String::as_str);
+    let remembered = ["source", "target", "weight", "by"].map(|option| options.preferred(option));
+    let mut names =
+        asked.chain(remembered.into_iter().flatten()).flat_map(|names| names.split(','));
+    names.any(|name| row.cells.iter().any(|cell| same_name(cell, name)))
 }

@@ -1,4 +1,4 @@
-//! NumPy's `.npy` container, read as `f64` a piece at a time.
+//! NumPy's `.npy` container, read a piece at a time.
 //!
 //! The `npyz` crate allocates the length that a header claims and overflows on a false shape.
 
@@ -6,9 +6,9 @@ use std::io::{self, BufRead, Read, Write};
 
 use crate::error::{excerpt, refuse};
 use crate::limits::{self, MAX_UNPACKED_BYTES};
-use crate::{Error, Result};
+use crate::{Error, Real, Result};
 
-pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// Real headers take about a hundred bytes.
 const MAX_HEADER_BYTES: u64 = 1 << 16;
@@ -20,8 +20,34 @@ const PIECE: usize = 1 << 15;
 pub(crate) struct Array<'a> {
     pub shape: Vec<usize>,
     pub fortran_order: bool,
-    dtype: String,
-    reader: Box<dyn BufRead + 'a>,
+    /// MATLAB has no vectors, and puts the graphs of a stack last.
+    pub is_matlab: bool,
+    pub(super) dtype: String,
+    pub(super) reader: Box<dyn BufRead + 'a>,
+}
+
+/// A type that an array's values are read as.
+pub(crate) trait Element: Real + bytemuck::Pod {
+    /// NumPy's name for it, in little-endian order.
+    const DTYPE: &str;
+
+    fn from_f64(value: f64) -> Self;
+}
+
+impl Element for f32 {
+    const DTYPE: &str = "<f4";
+
+    fn from_f64(value: f64) -> Self {
+        value as Self
+    }
+}
+
+impl Element for f64 {
+    const DTYPE: &str = "<f8";
+
+    fn from_f64(value: f64) -> Self {
+        value
+    }
 }
 
 /// Appends the values in some bytes.
@@ -44,7 +70,7 @@ impl<'a> Array<'a> {
         let Some((dtype, fortran_order, shape)) = parse_header(&header) else {
             refuse!("the header {} does not describe a plain array", excerpt(header.trim_end()));
         };
-        Ok(Self { shape, fortran_order, dtype: dtype.to_owned(), reader })
+        Ok(Self { shape, fortran_order, is_matlab: false, dtype: dtype.to_owned(), reader })
     }
 
     /// The number of values. Fails unless they are real numbers, and within the limit on size.
@@ -59,14 +85,38 @@ impl<'a> Array<'a> {
         Ok(count as usize)
     }
 
-    /// Appends the next `count` values, in the file's order.
-    pub fn read(&mut self, count: usize, values: &mut Vec<f64>) -> Result<()> {
+    pub fn is_real(&self) -> bool {
+        self.decoder().is_ok()
+    }
+
+    /// Whether the values are in the file as they are in memory.
+    pub fn holds<T: Element>(&self) -> bool {
+        cfg!(target_endian = "little") && self.dtype == T::DTYPE
+    }
+
+    /// Replaces `values` by the next `count`, in the file's order.
+    pub fn read<T: Element>(&mut self, count: usize, values: &mut Vec<T>) -> Result<()> {
         let (size, decode) = self.decoder()?;
-        let mut bytes = vec![0; size * count.min(PIECE)];
-        for done in (0..count).step_by(PIECE) {
-            let bytes = &mut bytes[..size * PIECE.min(count - done)];
-            read_exact(&mut self.reader, bytes)?;
-            decode(bytes, values);
+        let (mut bytes, mut decoded) = (Vec::new(), Vec::new());
+        values.truncate(count);
+        for start in (0..count).step_by(PIECE) {
+            let end = count.min(start + PIECE);
+            if values.len() < end {
+                limits::reserve(values, end - values.len())?;
+                values.resize(end, T::default());
+            }
+            if self.holds::<T>() {
+                read_exact(&mut self.reader, bytemuck::cast_slice_mut(&mut values[start..end]))?;
+                continue;
+            }
+            bytes.resize(size * (end - start), 0);
+            read_exact(&mut self.reader, &mut bytes)?;
+            decoded.clear();
+            decode(&bytes, &mut decoded);
+            values[start..end]
+                .iter_mut()
+                .zip(&decoded)
+                .for_each(|(value, &read)| *value = T::from_f64(read));
         }
         Ok(())
     }
@@ -78,7 +128,7 @@ impl<'a> Array<'a> {
     }
 
     /// Reaches the end of the file, which is also where a packed one has its checksum checked.
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(&mut self) -> Result<()> {
         if !self.reader.fill_buf()?.is_empty() {
             refuse!("there is more data than the array's shape, {:?}, holds", self.shape);
         }
@@ -161,7 +211,7 @@ fn parse_header(header: &str) -> Option<(&str, bool, Vec<usize>)> {
     ))
 }
 
-fn read_exact(reader: &mut impl Read, bytes: &mut [u8]) -> Result<()> {
+pub(super) fn read_exact(reader: &mut impl Read, bytes: &mut [u8]) -> Result<()> {
     reader.read_exact(bytes).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => {
             Error::malformed("truncated: the array ends before all that its header declares")

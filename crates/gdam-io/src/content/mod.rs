@@ -1,0 +1,94 @@
+//! What a file holds once its container is opened: text, an array or a table.
+
+mod array;
+mod npz;
+mod variables;
+
+pub(crate) use self::array::{Array, Element, write_header};
+use crate::error::refuse;
+use crate::source::{Archive, Opened, Stream};
+use crate::table::Columnar;
+use crate::{ReadOptions, Result, Separator, Source};
+
+pub(crate) enum Content<'a> {
+    /// With the name of the file, or of the member of a zip.
+    Text {
+        text: String,
+        name: String,
+    },
+    /// The cells of a sheet as text, with a tab between them and a line for each row.
+    #[cfg_attr(not(feature = "xlsx"), allow(dead_code))]
+    Cells(String),
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    Table(&'a dyn Columnar),
+    Dense(Array<'a>),
+    Sparse {
+        nodes: usize,
+        entries: Box<dyn Iterator<Item = (usize, usize, f64)>>,
+    },
+}
+
+impl Content<'_> {
+    /// The content as the text of a table, with its separator if that is known.
+    pub fn into_table(self) -> Result<(String, Option<Separator>)> {
+        match self {
+            Self::Text { text, .. } => Ok((text, None)),
+            Self::Cells(text) => Ok((text, Some(Separator::Tab))),
+            Self::Table(table) => Ok((table.to_text()?, Some(Separator::Tab))),
+            Self::Dense(_) | Self::Sparse { .. } => refuse!("this is a matrix, not a table"),
+        }
+    }
+}
+
+/// Runs `read` on the content of `source`, and names that in any error.
+pub(crate) fn open<T>(
+    source: &Source,
+    options: &ReadOptions,
+    read: impl FnOnce(Content) -> Result<T>,
+) -> Result<T> {
+    source.open(|opened| match opened {
+        Opened::Zip(archive) if is_format(&archive) => from_zip(archive, options, read),
+        opened => opened.read(source.name(), |stream| from_stream(stream, options, read)),
+    })
+}
+
+/// Whether a zip is a format of its own, and not the wrapping of a file.
+fn is_format(archive: &Archive) -> bool {
+    npz::is_npz(archive) || archive.index_for_name(WORKBOOK).is_some()
+}
+
+const WORKBOOK: &str = "xl/workbook.xml";
+
+fn from_zip<T>(
+    mut archive: Archive,
+    options: &ReadOptions,
+    read: impl FnOnce(Content) -> Result<T>,
+) -> Result<T> {
+    if npz::is_npz(&archive) {
+        return read(npz::open(&mut archive, options)?);
+    }
+    left_out("an Excel workbook", "xlsx")
+}
+
+fn from_stream<T>(
+    mut stream: Stream,
+    options: &ReadOptions,
+    read: impl FnOnce(Content) -> Result<T>,
+) -> Result<T> {
+    if stream.starts_with(array::MAGIC)? {
+        read(Content::Dense(Array::open(stream.reader)?))
+    } else if stream.starts_with(b"PK\x03\x04")? {
+        match stream.into_archive()? {
+            archive if is_format(&archive) => from_zip(archive, options, read),
+            _ => refuse!("this is a zip that is packed again; unpack it first"),
+        }
+    } else {
+        let name = stream.name.clone();
+        read(Content::Text { text: stream.text()?, name })
+    }
+}
+
+#[allow(dead_code, reason = "a build with every format has no use for it")]
+fn left_out<T>(what: &str, feature: &str) -> Result<T> {
+    refuse!("this is {what}, which needs gdam-io's feature `{feature}`; or save it as CSV or .npy")
+}
