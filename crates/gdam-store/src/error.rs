@@ -1,11 +1,11 @@
-//! What can go wrong. Messages name the flag of the `gdam` command that settles them.
+//! What can go wrong.
 
 use std::path::{Path, PathBuf};
 
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A refused input or a failed operation.
+/// A refused change or a failed operation.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
@@ -13,34 +13,44 @@ pub enum Error {
     #[error(transparent)]
     Method(#[from] gdam_core::Error),
 
-    #[error(transparent)]
-    Format(#[from] gdam_io::Error),
-
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: std::io::Error },
 
-    /// A request that cannot be met, such as a pattern that does not compile.
-    #[error("{0}")]
-    Invalid(String),
+    #[error("graph {id:?}: {cause}")]
+    Graph { id: String, cause: gdam_core::Error },
 
-    #[error("the ID {id:?} is there twice{places}, but each graph needs its own")]
-    RepeatedId { id: String, places: String },
+    #[error("the ID {id:?} is there twice, but each graph needs its own")]
+    RepeatedId { id: String },
 
-    #[error("{id:?} is already stored; --replace overwrites it")]
+    #[error("{id:?} is already stored")]
     AlreadyStored { id: String },
 
     #[error("no stored graph has the ID {id:?}")]
     UnknownId { id: String },
 
-    #[error(
-        "query {query:?} has node {node:?}{}, which the store lacks (its nodes start {known}); \
-         --drop-unknown leaves such nodes out",
-        if *others > 0 { format!(" and {others} more") } else { String::new() }
-    )]
-    UnknownNode { query: String, node: String, others: usize, known: String },
+    #[error("graph {id:?} names the node {node:?} twice, but each node needs its own name")]
+    RepeatedNode { id: String, node: String },
 
-    #[error("{} already exists; --force overwrites it", path.display())]
+    #[error("graph {id:?} is {}directed, but the store is not", if *directed { "" } else { "un" })]
+    Direction { id: String, directed: bool },
+
+    #[error("{} already exists", path.display())]
     Exists { path: PathBuf },
+
+    #[error("{} has changed since it was read, and saving would undo that change", path.display())]
+    Changed { path: PathBuf },
+
+    #[error(
+        "{} has been compacted or replaced since this snapshot of it was taken; open it again",
+        path.display()
+    )]
+    SnapshotGone { path: PathBuf },
+
+    #[error("{text:?} does not name a snapshot")]
+    NotASnapshot { text: String },
+
+    #[error("the store is not a snapshot of a file")]
+    NoFile,
 
     #[error("{name} is not a gdam store")]
     NotAStore { name: String },
@@ -51,10 +61,13 @@ pub enum Error {
     NewerStore { name: String, found: u32, newest: u32 },
 
     #[error("{name} is damaged: {reason}")]
-    DamagedStore { name: String, reason: String },
+    Damaged { name: String, reason: String },
 
-    #[error("the work was cancelled")]
-    Cancelled,
+    #[error("the store must be prepared before it is searched")]
+    Unprepared,
+
+    #[error("an edit cannot go on after one of its steps has failed")]
+    FailedEdit,
 }
 
 impl Error {
@@ -62,10 +75,8 @@ impl Error {
     pub(crate) fn at(path: &Path) -> impl Fn(std::io::Error) -> Self {
         move |cause| Self::File { path: path.to_owned(), cause }
     }
-}
 
-/// Returns early with [`Error::Invalid`].
-macro_rules! invalid {
-    ($($message:tt)*) => { return Err($crate::Error::Invalid(format!($($message)*))) };
+    pub(crate) fn damaged(name: &str, reason: impl ToString) -> Self {
+        Self::Damaged { name: name.to_owned(), reason: reason.to_string() }
+    }
 }
-pub(crate) use invalid;

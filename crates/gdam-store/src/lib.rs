@@ -1,61 +1,54 @@
-//! A named, saved graph memory: all that the `gdam` command and the Python module share.
+//! Named graphs in one file.
 //!
-//! Files become [`Entry`]s by a [`Recipe`]. A [`Store`] aligns them by node name, recalls with a
-//! [`Verdict`], and saves to one file.
+//! A [`Store`] is an immutable snapshot of some graphs, with their IDs, labels, node names and
+//! fit. An [`Edit`] makes the next one, in memory or in a file. Opening a file maps it, and a
+//! change is appended to it.
 //!
 //! ```
-//! use gdam_core::{Geometry, Laplacian, RecallOptions};
-//! use gdam_io::{NamedGraph, named_nodes};
-//! use gdam_store::{Alignment, Entry, Recipe, Store, unwatched};
+//! use gdam_core::{Geometry, Laplacian, Progress, Solver};
+//! use gdam_store::{Edit, Entry, Settings, Store};
 //!
-//! let star = |id: &str, hub_first: [&str; 4], weight: f64| -> gdam_store::Result<Entry> {
-//!     let laplacian = Laplacian::from_edges(4, (1..4).map(|leaf| (0, leaf, weight)))?;
-//!     Ok(Entry::new(id, NamedGraph { nodes: named_nodes(hub_first)?, laplacian }))
+//! let star = Laplacian::from_edges(3, [(0, 1, 1.0), (0, 2, 1.0)])?;
+//! let around = |id: &str, hub_first: [&str; 3]| Entry {
+//!     id: id.into(),
+//!     label: None,
+//!     nodes: hub_first.map(String::from).into(),
+//!     graph: star.clone(),
 //! };
-//! let mut store = Store::new(Geometry::Spectral, &Recipe::default());
-//! let east = star("east", ["JFK", "LAX", "ORD", "SEA"], 30.0)?;
-//! let west = star("west", ["LAX", "JFK", "ORD", "SEA"], 20.0)?;
-//! store.add(vec![east, west], false)?;
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("air.gdam");
+//! let progress = Progress::unwatched();
+//! let settings = Settings { geometry: Geometry::Spectral, ..Settings::default() };
+//! let mut edit = Edit::open_or_create(&path, settings, progress)?;
+//! edit.add(vec![around("east", ["JFK", "LAX", "ORD"])], false)?;
+//! edit.add(vec![around("west", ["LAX", "JFK", "ORD"])], false)?;
+//! edit.commit()?;
 //!
-//! let today = star("today", ["LAX", "SEA", "ORD", "JFK"], 1.0)?;
-//! let queries = store.align(vec![today], &Alignment::default())?;
-//! let answers = store.recall(&queries, &RecallOptions::default(), &mut unwatched)?;
-//! assert_eq!(answers[0].matches[0].id, "west");
-//! # Ok::<(), gdam_store::Error>(())
+//! let store = Store::open(&path)?.prepared(progress)?;
+//! let today = around("today", ["LAX", "ORD", "JFK"]);
+//! let query = today.graph.renumbered(store.node_count(), &store.node_numbers(&today.nodes)?)?;
+//! let nearest = store.index(progress)?.nearest(&query, 1, Solver::Fast)?;
+//! assert_eq!(store.id(nearest[0].index)?, "west");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod answer;
-mod comparison;
+mod change;
+mod compaction;
+mod contents;
+mod edit;
 mod entry;
 mod error;
-mod evaluation;
 mod file;
-mod input;
+mod fitting;
 mod nodes;
-mod output;
-mod progress;
-mod query;
-mod report;
+mod part;
+mod search;
+mod segment;
 mod store;
-mod verdict;
 
-pub use answer::{Answer, Candidate};
-pub use comparison::{Comparison, MAX_SPECTRUM_NODES, compare};
-pub use entry::{Entry, label_by_pattern, label_by_table, mean_by_label};
+pub use edit::Edit;
+pub use entry::{Entry, Settings};
 pub use error::{Error, Result};
-pub use evaluation::{
-    CorruptionCurve, Evaluation, QueryOutcome, QuerySource, Tally, Trials, evaluation_report,
-};
-pub use input::{Loaded, Models, Recipe, Selection, load};
-pub use nodes::align;
-pub use output::{Protected, encode_graphs};
-pub use progress::{Watcher, in_batches, unwatched};
-pub use query::{Alignment, Query, Seen};
-pub use report::recall_report;
+pub use file::Snapshot;
+pub use nodes::node_order;
 pub use store::Store;
-pub use verdict::{Judgement, Verdict};
-
-/// `1 graph`, `2 graphs`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

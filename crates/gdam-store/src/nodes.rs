@@ -1,80 +1,64 @@
-//! Aligning graphs by the names of their nodes.
+//! The nodes that a store shows: those that its graphs name, sorted by name.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-use gdam_core::Laplacian;
-use gdam_io::NamedGraph;
-
 use crate::Result;
+use crate::contents::Contents;
+use crate::segment::Table;
 
-/// Node names in an order that depends on the names alone, so the order in a file changes nothing.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Nodes {
-    names: Arc<[String]>,
-    places: HashMap<String, usize>,
+/// The order in which a store shows its nodes: by name, with 2 before 10 and n2 before n10.
+pub fn node_order(a: &str, b: &str) -> Ordering {
+    fn key(name: &str) -> (&str, usize, &str) {
+        (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), name)
+    }
+    key(a).cmp(&key(b))
 }
 
-impl Nodes {
-    /// The names as they are; a repeated one makes [`Self::are_distinct`] false.
-    pub fn new(names: Arc<[String]>) -> Self {
-        Self { places: names.iter().cloned().zip(0..).collect(), names }
+/// The nodes that only removed graphs name, ascending. They keep their numbers until a compaction.
+pub fn dead_nodes(contents: &Contents) -> Result<Vec<usize>> {
+    if contents.counts().removed == 0 {
+        return Ok(Vec::new());
     }
-
-    pub fn union<'a>(lists: impl IntoIterator<Item = &'a Arc<[String]>>) -> Self {
-        let mut lists: Vec<_> = lists.into_iter().collect();
-        lists.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let distinct: HashSet<&String> = lists.into_iter().flat_map(|list| list.iter()).collect();
-        let mut names: Vec<_> =
-            distinct.into_iter().map(|name| (natural_key(name), name)).collect();
-        names.sort_unstable();
-        Self::new(names.into_iter().map(|(_, name)| name.clone()).collect())
-    }
-
-    pub fn names(&self) -> &Arc<[String]> {
-        &self.names
-    }
-
-    pub fn are_distinct(&self) -> bool {
-        self.places.len() == self.names.len()
-    }
-
-    /// The place here of each of `names`, if it has one.
-    pub fn places_of(&self, names: &[String]) -> Vec<Option<usize>> {
-        if names == &*self.names {
-            return (0..names.len()).map(Some).collect();
+    let removed = contents.removals()?;
+    let (mut named, mut unnamed) = (vec![false; contents.node_count()], contents.node_count());
+    for segment in &contents.segments {
+        let mut is_counted = vec![false; segment.numbers(Table::NodeLists).len()];
+        for index in segment.indices().filter(|&index| !removed[index]) {
+            let list = segment.record(index)?.node_list;
+            if !std::mem::replace(&mut is_counted[list], true) {
+                for node in segment.node_numbers(list)? {
+                    unnamed -= usize::from(!std::mem::replace(&mut named[node], true));
+                }
+            }
+            if unnamed == 0 {
+                return Ok(Vec::new());
+            }
         }
-        names.iter().map(|name| self.places.get(name).copied()).collect()
     }
-
-    /// The graph over these nodes. Edges at a node without a place are left out.
-    pub fn renumber(&self, graph: Laplacian, places: &[Option<usize>]) -> Result<Laplacian> {
-        let count = self.names.len();
-        if places.iter().copied().eq((0..count).map(Some)) {
-            return Ok(graph);
-        }
-        let edges =
-            graph.edges().filter_map(|(u, v, weight)| Some((places[u]?, places[v]?, weight)));
-        Ok(Laplacian::from_edges(count, edges)?)
-    }
-
-    pub fn align(&self, graph: NamedGraph) -> Result<Laplacian> {
-        self.renumber(graph.laplacian, &self.places_of(&graph.nodes))
-    }
-
-    pub fn name(&self, laplacian: Laplacian) -> NamedGraph {
-        NamedGraph { nodes: self.names.clone(), laplacian }
-    }
+    Ok((0..named.len()).filter(|&node| !named[node]).collect())
 }
 
-/// Puts 2 before 10 and n2 before n10, so that numbered nodes keep their numbers.
-fn natural_key(name: &str) -> (&str, usize) {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    (stem, name.len())
+/// The nodes that are not dead, in [`node_order`].
+pub struct Shown {
+    pub names: Arc<[String]>,
+    /// The place in `names` of each of the store's numbers.
+    pub places: Vec<Option<usize>>,
 }
 
-/// The graphs over the union of their nodes, in the order that a store would give those.
-pub fn align(graphs: Vec<NamedGraph>) -> Result<Vec<NamedGraph>> {
-    let nodes = Nodes::union(graphs.iter().map(|graph| &graph.nodes));
-    graphs.into_iter().map(|graph| Ok(nodes.name(nodes.align(graph)?))).collect()
+impl Shown {
+    pub fn new(contents: &Contents, dead: &[usize]) -> Result<Self> {
+        let live = (0..contents.node_count()).filter(|node| dead.binary_search(node).is_err());
+        let named = live.map(|node| Ok((contents.name(Table::Nodes, node)?, node)));
+        let mut nodes = named.collect::<Result<Vec<_>>>()?;
+        nodes.sort_by(|a, b| node_order(a.0, b.0));
+        let mut places = vec![None; contents.node_count()];
+        nodes.iter().enumerate().for_each(|(place, &(_, node))| places[node] = Some(place));
+        Ok(Self { names: nodes.into_iter().map(|(name, _)| name.to_owned()).collect(), places })
+    }
+
+    /// Whether each node is shown at its own number.
+    pub fn keeps_numbers(&self) -> bool {
+        self.places.iter().enumerate().all(|(node, &place)| place == Some(node))
+    }
 }

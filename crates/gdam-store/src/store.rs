@@ -1,247 +1,224 @@
-//! A memory whose nodes, graphs and labels have names.
+//! A snapshot of named graphs, and what can be looked up in it.
 
-use std::sync::Arc;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashSet};
-use gdam_core::{Geometry, Laplacian, Memory};
-use rayon::prelude::*;
+use gdam_core::{Geometry, Laplacian, Rows};
 
-use crate::nodes::Nodes;
-use crate::{Entry, Error, Recipe, Result};
+use crate::contents::Contents;
+use crate::nodes::{Shown, dead_nodes};
+use crate::search::Searchable;
+use crate::segment::{Key, Table};
+use crate::{Entry, Error, Result, Settings, Snapshot, node_order};
 
-/// What a store knows about a graph besides its edges.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Record {
-    pub id: String,
-    pub label: String,
-    /// The store's nodes that the graph named, with or without edges, ascending. The store's nodes
-    /// are the union of these.
-    pub nodes: Arc<[u32]>,
+/// Named graphs over one set of named nodes. It never changes, and clones share it.
+///
+/// A graph has an *index* and a node has a *number*, by which `gdam-core` knows them. Both are
+/// given out in order of arrival, and are not given out again after a removal. A compaction closes
+/// the gaps, so they mean something for one snapshot only.
+///
+/// The bytes of a file are checked when they are first read, so any look-up can report damage.
+#[derive(Clone)]
+pub struct Store {
+    pub(crate) state: Arc<State>,
+    /// The file that this is a snapshot of.
+    pub(crate) source: Option<(Arc<Path>, Snapshot)>,
+    /// What each file held when this store, or one that it was made from, last read or saved it.
+    pub(crate) known_files: Arc<[(PathBuf, Snapshot)]>,
+    pub(crate) is_format_1: bool,
 }
 
-/// Named graphs over one set of named nodes. A call that fails changes nothing.
-#[derive(Debug, Clone)]
-pub struct Store {
-    pub(crate) nodes: Nodes,
-    pub(crate) records: Vec<Record>,
-    /// `None` while there are no graphs.
-    pub(crate) memory: Option<Memory>,
-    geometry: Geometry,
-    recipe: Recipe,
-    places: HashMap<String, usize>,
-    label_numbers: HashMap<String, usize>,
+/// The contents, and the tables that follow from them, each made when it is first needed.
+pub(crate) struct State {
+    contents: Contents,
+    dead_nodes: OnceLock<Vec<usize>>,
+    shown: OnceLock<Shown>,
+    pub searchable: OnceLock<Searchable>,
+    pub rows: OnceLock<Rows>,
+}
+
+impl State {
+    fn new(contents: Contents) -> Arc<Self> {
+        let (dead_nodes, shown, searchable, rows) = Default::default();
+        Arc::new(Self { contents, dead_nodes, shown, searchable, rows })
+    }
+}
+
+/// Unlike `get_or_init` this never blocks, which a rayon task that waits on other tasks must not.
+pub(crate) fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => compute().map(|value| cell.get_or_init(|| value)),
+    }
 }
 
 impl Store {
-    /// An empty store, which remembers `recipe` for reading its queries.
-    pub fn new(geometry: Geometry, recipe: &Recipe) -> Self {
-        Self {
-            nodes: Nodes::default(),
-            records: Vec::new(),
-            memory: None,
-            geometry,
-            recipe: Recipe::default().or(recipe),
-            places: HashMap::default(),
-            label_numbers: HashMap::default(),
-        }
+    /// An empty store in memory.
+    pub fn new(settings: Settings) -> Self {
+        Self::of(Contents::empty(settings.into()))
     }
 
-    /// A store like this one with other contents. The graphs must be over `nodes`.
-    pub(crate) fn holding(
-        &self,
-        nodes: Nodes,
-        records: Vec<Record>,
-        graphs: Vec<Laplacian>,
-    ) -> Result<Self> {
-        let mut store = Self { nodes, ..Self::new(self.geometry, &self.recipe) };
-        let labels = records.iter().map(|record| store.label_number(&record.label)).collect();
-        if !graphs.is_empty() {
-            store.memory = Some(Memory::with_labels(graphs, labels, self.geometry)?);
-        }
-        store.register(records);
-        Ok(store)
-    }
-
-    /// Stores more graphs. Nodes that are new to the store are isolated in its other graphs.
-    ///
-    /// An ID that is already stored is an error, unless `replace` is set: then its graph goes, and
-    /// the new one joins the end. If its label is just its ID, it takes over the old one's.
-    pub fn add(&mut self, mut entries: Vec<Entry>, replace: bool) -> Result<()> {
-        let mut ids = HashSet::default();
-        if let Some(Entry { id, .. }) = entries.iter().find(|entry| !ids.insert(&entry.id)) {
-            return Err(Error::RepeatedId { id: id.clone(), places: String::new() });
-        }
-        let stored: Vec<&String> = ids.into_iter().filter(|id| self.contains(id)).collect();
-        if let Some(&id) = stored.iter().min().filter(|_| !replace) {
-            return Err(Error::AlreadyStored { id: id.clone() });
-        }
-        let known = |entry: &Entry| !self.nodes.places_of(&entry.graph.nodes).contains(&None);
-        if stored.is_empty() && self.memory.is_some() && entries.iter().all(known) {
-            return self.append(entries);
-        }
-        let gone = stored.into_iter().map(|id| self.places[id]).collect();
-        for entry in entries.iter_mut().filter(|entry| entry.label == entry.id) {
-            if let Some(&place) = self.places.get(&entry.id) {
-                entry.label.clone_from(&self.records[place].label);
-            }
-        }
-        *self = self.rebuilt(&gone, entries)?;
-        Ok(())
-    }
-
-    /// Takes graphs out, and with them the nodes that no other graph names.
-    pub fn remove(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
-        let gone = ids.iter().map(|id| self.place_of(id.as_ref())).collect::<Result<_>>()?;
-        *self = self.rebuilt(&gone, Vec::new())?;
-        Ok(())
-    }
-
-    /// Measures distances another way from now on. Fails if the store is too large for it.
-    pub fn set_geometry(&mut self, geometry: Geometry) -> Result<()> {
-        let empty = Self::new(geometry, &self.recipe);
-        let switched =
-            empty.holding(self.nodes.clone(), self.records.clone(), self.graphs().to_vec())?;
-        switched.memory.iter().try_for_each(Memory::prepare)?;
-        *self = switched;
-        Ok(())
+    /// The geometry, the direction and the recipe.
+    pub fn settings(&self) -> &Settings {
+        &self.contents().settings
     }
 
     /// How distances are measured.
     pub fn geometry(&self) -> Geometry {
-        self.geometry
+        self.settings().geometry
     }
 
-    /// How the store reads its queries: see [`Recipe::or`].
-    pub fn recipe(&self) -> &Recipe {
-        &self.recipe
+    /// Whether the graphs are directed.
+    pub fn is_directed(&self) -> bool {
+        self.settings().directed
     }
 
-    /// The names of the nodes, in the order of every matrix that comes out of the store.
-    pub fn nodes(&self) -> &[String] {
-        self.nodes.names()
+    /// Whether some graph has a negative weight.
+    pub fn has_signed(&self) -> bool {
+        self.contents().signed > 0
+    }
+
+    /// Whether this was read from format 1, and has not been changed since.
+    pub fn is_format_1(&self) -> bool {
+        self.is_format_1
+    }
+
+    /// What [`open_at`](Self::open_at) takes to open this again, unless it has no file or has been
+    /// changed in memory.
+    pub fn source(&self) -> Option<(&Path, Snapshot)> {
+        self.source.as_ref().map(|(path, snapshot)| (&**path, *snapshot))
     }
 
     /// The number of graphs.
     pub fn len(&self) -> usize {
-        self.records.len()
+        self.contents().len()
     }
 
     /// Whether there are no graphs.
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty()
+        self.len() == 0
     }
 
-    /// Whether a graph has this ID.
-    pub fn contains(&self, id: &str) -> bool {
-        self.places.contains_key(id)
+    /// The index of each graph, from the earliest added to the latest.
+    pub fn indices(&self) -> Result<Vec<usize>> {
+        let removed = self.contents().removals()?;
+        Ok((0..removed.len()).filter(|&index| !removed[index]).collect())
     }
 
-    /// The ID of each graph.
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.records.iter().map(|record| record.id.as_str())
+    /// The index of the graph that was added last. Unlike [`indices`](Self::indices), this does
+    /// not look at the earlier ones.
+    pub fn latest(&self) -> Result<Option<usize>> {
+        for index in (0..self.contents().counts().of(Table::Ids)).rev() {
+            if !self.contents().is_removed(index)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
     }
 
-    /// The label of each graph.
-    pub fn labels(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.records.iter().map(|record| record.label.as_str())
+    /// The index of the graph with this ID.
+    pub fn find(&self, id: &str) -> Result<Option<usize>> {
+        self.contents().find(Key::new(id))
     }
 
-    /// The graphs, over the store's [`nodes`](Self::nodes).
-    pub fn graphs(&self) -> &[Laplacian] {
-        self.memory.as_ref().map_or(&[], Memory::graphs)
+    /// The ID of a graph.
+    pub fn id(&self, index: usize) -> Result<&str> {
+        self.contents().name(Table::Ids, index)
     }
 
-    /// A copy of the graph with this ID, over all the store's nodes.
+    /// The label of a graph.
+    pub fn label(&self, index: usize) -> Result<&str> {
+        self.contents().name(Table::Labels, self.contents().label(index)?)
+    }
+
+    /// A graph over the store's node numbers.
+    pub fn graph(&self, index: usize) -> Result<Laplacian> {
+        self.contents().graph(index)
+    }
+
+    /// A graph over just the nodes that it named, in [`node_order`].
+    pub fn entry(&self, index: usize) -> Result<Entry> {
+        let segment = self.contents().segment(Table::Ids, index)?;
+        let numbers = segment.node_numbers(segment.record(index)?.node_list)?;
+        let names = numbers.into_iter().map(|node| self.contents().name(Table::Nodes, node));
+        let names = names.collect::<Result<Vec<_>>>()?;
+        let mut order: Vec<usize> = (0..names.len()).collect();
+        order.sort_by(|&a, &b| node_order(names[a], names[b]));
+        let mut graph = segment.graph(index, self.is_directed(), None)?;
+        if !order.is_sorted() {
+            graph = graph.induced(&order)?;
+        }
+        self.named(index, order.iter().map(|&node| names[node].to_owned()).collect(), graph)
+    }
+
+    /// The graph with this ID, over all the [`node_names`](Self::node_names).
     pub fn get(&self, id: &str) -> Result<Entry> {
-        let place = self.place_of(id)?;
-        let graph = self.nodes.name(self.graphs()[place].clone());
-        Ok(Entry { id: id.to_owned(), label: self.records[place].label.clone(), graph })
+        let index = self.find(id)?.ok_or_else(|| Error::UnknownId { id: id.to_owned() })?;
+        self.named(index, self.node_names()?.clone(), self.in_user_order(&self.graph(index)?)?)
     }
 
-    /// The memory itself, whose indices are those of [`ids`](Self::ids). Fails if there is none.
-    pub fn memory(&self) -> Result<&Memory> {
-        Ok(self.memory.as_ref().ok_or(gdam_core::Error::NoMemories)?)
+    /// How many node numbers are given out. Some may belong to nodes that only removed graphs name.
+    pub fn node_count(&self) -> usize {
+        self.contents().node_count()
     }
 
-    pub(crate) fn place_of(&self, id: &str) -> Result<usize> {
-        self.places.get(id).copied().ok_or_else(|| Error::UnknownId { id: id.to_owned() })
+    /// The nodes that the graphs name, in [`node_order`].
+    pub fn node_names(&self) -> Result<&Arc<[String]>> {
+        Ok(&self.shown()?.names)
     }
 
-    /// Adds graphs over known nodes, at a cost that does not grow with the store.
-    fn append(&mut self, entries: Vec<Entry>) -> Result<()> {
-        let (mut records, graphs) = place_all(&self.nodes, entries)?;
-        // Whatever the memory could refuse is refused before the first graph goes in.
-        self.geometry.check_count(self.len() + graphs.len())?;
-        graphs.iter().try_for_each(|graph| self.geometry.scale_of(graph).map(drop))?;
-        share_node_lists(self.records.last(), &mut records);
-        for (graph, record) in graphs.into_iter().zip(&records) {
-            let label = self.label_number(&record.label);
-            self.memory.as_mut().ok_or(gdam_core::Error::NoMemories)?.add_labelled(graph, label)?;
-        }
-        self.register(records);
-        Ok(())
-    }
-
-    /// The store without the graphs at `gone` and with `entries`, over the nodes that they name.
-    fn rebuilt(&self, gone: &HashSet<usize>, entries: Vec<Entry>) -> Result<Self> {
-        let kept: Vec<usize> = (0..self.len()).filter(|place| !gone.contains(place)).collect();
-        let mut named = vec![false; self.nodes().len()];
-        let lists = kept.iter().map(|&place| &self.records[place].nodes);
-        lists.flat_map(|list| list.iter()).for_each(|&node| named[node as usize] = true);
-        let names = self.nodes().iter().zip(named).filter(|(_, named)| *named);
-        let names = names.map(|(name, _)| name.clone()).collect();
-        let nodes = Nodes::union(entries.iter().map(|entry| &entry.graph.nodes).chain([&names]));
-
-        let places = nodes.places_of(self.nodes());
-        let carry_over = |&place: &usize| {
-            let mut record = self.records[place].clone();
-            record.nodes = node_list(record.nodes.iter().map(|&node| places[node as usize]));
-            Ok((record, nodes.renumber(self.graphs()[place].clone(), &places)?))
+    /// The number of each of these nodes, if some graph names it.
+    pub fn node_numbers(&self, names: &[String]) -> Result<Vec<Option<usize>>> {
+        let dead = self.dead_nodes()?;
+        let number = |name| {
+            let number = self.contents().number(Table::Nodes, Key::new(name))?;
+            Ok(number.filter(|number| dead.binary_search(number).is_err()))
         };
-        let (mut records, mut graphs): (Vec<_>, Vec<_>) =
-            kept.par_iter().map(carry_over).collect::<Result<_>>()?;
-        let (new_records, new_graphs) = place_all(&nodes, entries)?;
-        records.extend(new_records);
-        graphs.extend(new_graphs);
-        share_node_lists(None, &mut records);
-        self.holding(nodes, records, graphs)
+        names.iter().map(number).collect()
     }
 
-    fn register(&mut self, records: Vec<Record>) {
-        let ids = records.iter().map(|record| record.id.clone());
-        self.places.extend(ids.zip(self.records.len()..));
-        self.records.extend(records);
+    /// A graph over the store's node numbers, as one over its [`node_names`](Self::node_names).
+    pub fn in_user_order(&self, graph: &Laplacian) -> Result<Laplacian> {
+        let Shown { names, places } = self.shown()?;
+        Ok(graph.renumbered(names.len(), places)?)
     }
 
-    fn label_number(&mut self, label: &str) -> usize {
-        let next = self.label_numbers.len();
-        *self.label_numbers.entry(label.to_owned()).or_insert(next)
+    pub(crate) fn of(contents: Contents) -> Self {
+        let state = State::new(contents);
+        Self { state, source: None, known_files: Arc::default(), is_format_1: false }
+    }
+
+    /// The same graphs, held in another way.
+    pub(crate) fn holding(&self, contents: Contents) -> Self {
+        Self { state: State::new(contents), ..self.clone() }
+    }
+
+    pub(crate) fn contents(&self) -> &Contents {
+        &self.state.contents
+    }
+
+    pub(crate) fn dead_nodes(&self) -> Result<&Vec<usize>> {
+        cached(&self.state.dead_nodes, || dead_nodes(self.contents()))
+    }
+
+    fn shown(&self) -> Result<&Shown> {
+        cached(&self.state.shown, || Shown::new(self.contents(), self.dead_nodes()?))
+    }
+
+    fn named(&self, index: usize, nodes: Arc<[String]>, graph: Laplacian) -> Result<Entry> {
+        let (id, label) = (self.id(index)?.to_owned(), self.label(index)?.to_owned());
+        Ok(Entry { id, label: Some(label), nodes, graph })
     }
 }
 
-/// The record and the graph of each entry, over `nodes`, which must include the entries' own.
-fn place_all(nodes: &Nodes, entries: Vec<Entry>) -> Result<(Vec<Record>, Vec<Laplacian>)> {
-    let place = |Entry { id, label, graph }| {
-        let places = nodes.places_of(&graph.nodes);
-        let record = Record { id, label, nodes: node_list(places.iter().copied()) };
-        Ok((record, nodes.renumber(graph.laplacian, &places)?))
-    };
-    entries.into_par_iter().with_min_len(16).map(place).collect()
-}
-
-fn node_list(places: impl Iterator<Item = Option<usize>>) -> Arc<[u32]> {
-    let mut list: Vec<u32> = places.flatten().map(|place| place as u32).collect();
-    list.sort_unstable();
-    list.into()
-}
-
-/// Most graphs of a store name the same nodes, so they share one list.
-fn share_node_lists(earlier: Option<&Record>, records: &mut [Record]) {
-    let mut lists: HashSet<_> = earlier.map(|record| record.nodes.clone()).into_iter().collect();
-    for record in records {
-        match lists.get(&record.nodes) {
-            Some(shared) => record.nodes = shared.clone(),
-            None => drop(lists.insert(record.nodes.clone())),
-        }
+impl fmt::Debug for Store {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Store")
+            .field("graphs", &self.len())
+            .field("settings", self.settings())
+            .field("source", &self.source)
+            .finish_non_exhaustive()
     }
 }

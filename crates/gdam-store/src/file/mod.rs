@@ -1,158 +1,145 @@
-//! Saving a store so that it cannot be lost.
-//!
-//! A writer fills a temporary file, syncs it and renames it over the store, so the store is always
-//! whole: the old one or the new. Writers take turns by locking the store; readers need no lock.
+//! A store's file, as `docs/store-format.md` describes it. Readers take no lock.
 
-mod format;
+mod appender;
+mod commit;
+mod draft;
+mod format_1;
+mod header;
+mod lock;
+mod verify;
+mod writer;
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Cursor, ErrorKind};
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use same_file::Handle;
+use gdam_core::Bytes;
+use gdam_core::Progress;
 
-use self::format::Reader;
-use crate::error::invalid;
+use self::commit::Commit;
+use self::header::Header;
+pub use self::header::Snapshot;
+pub(crate) use self::lock::Lock;
+pub(crate) use self::writer::Writer;
+use crate::part::aligned;
 use crate::{Error, Result, Store};
 
-/// A writer locks again each time another has replaced the store while it waited.
-const MAX_LOCK_ATTEMPTS: usize = 10_000;
-
-const TEMPORARY_SUFFIX: &str = ".gdam-tmp";
-const TEMPORARY_RANDOM_CHARACTERS: usize = 6;
-
 impl Store {
-    /// Opens a store and checks all of it. Fails if it is damaged, foreign or from a newer gdam.
+    /// Maps the store at `path`, and reads just its last commit's list of parts.
+    ///
+    /// The snapshot stays as it is, whatever gdam does to the file. No other program may write
+    /// into the file meanwhile. Fails if the file is foreign, cut short or from a newer gdam.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Opened::at(path.as_ref())?.latest()
+    }
+
+    /// Opens an earlier [`source`](Self::source). It lasts until the file is compacted or replaced;
+    /// after that this is [`Error::SnapshotGone`].
+    pub fn open_at(path: impl AsRef<Path>, snapshot: Snapshot) -> Result<Self> {
+        let opened = Opened::at(path.as_ref())?;
+        if snapshot == opened.header.latest {
+            return opened.latest();
+        }
+        let is_earlier = !opened.header.is_format_1 && snapshot.end < opened.header.latest.end;
+        match opened.commit(snapshot).filter(|_| is_earlier) {
+            Some(commit) => opened.store(&commit),
+            None => Err(Error::SnapshotGone { path: path.as_ref().to_owned() }),
+        }
+    }
+
+    /// Copies the store at `path` to the heap and checks it, so that it needs the file no more.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        read(path, &File::open(path).map_err(Error::at(path))?)
+        let mut file = File::open(path).map_err(Error::at(path))?;
+        let (name, mut bytes) = (name_of(path), Vec::new());
+        let header = Header::read(&name, &file)?;
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(Error::at(path))?;
+        Opened { name, path: Some(path), header, bytes: aligned(bytes) }.latest()?.checked()
     }
 
-    /// Saves to a new file. Fails with [`Error::Exists`] if there is one.
-    pub fn save_new(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write(path.as_ref(), None)
+    /// The store in the bytes of a file, checked.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        let name: Arc<str> = "the data".into();
+        let header = Header::parse(&name, &bytes)?;
+        Opened { name, path: None, header, bytes: aligned(bytes) }.latest()?.checked()
     }
 
-    /// Saves, replacing any file at `path` in one step.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        if !path.exists() {
-            match self.save_new(path) {
-                // Another writer came first.
-                Err(_) if path.exists() => {}
-                result => return result,
-            }
+    fn checked(self) -> Result<Self> {
+        self.contents().parts().try_for_each(|part| part.whole(Progress::unwatched()).map(drop))?;
+        Ok(self)
+    }
+}
+
+/// A file's bytes, of which only the header has been read.
+struct Opened<'a> {
+    name: Arc<str>,
+    path: Option<&'a Path>,
+    header: Header,
+    bytes: Bytes,
+}
+
+impl<'a> Opened<'a> {
+    fn at(path: &'a Path) -> Result<Self> {
+        Self::mapped(path, &File::open(path).map_err(Error::at(path))?)
+    }
+
+    fn mapped(path: &'a Path, file: &File) -> Result<Self> {
+        let name = name_of(path);
+        // In this order, the file is at least as long as the header says, whatever is appended.
+        let header = Header::read(&name, file)?;
+        let length = file.metadata().map_err(Error::at(path))?.len();
+        let end = if header.is_format_1 { length } else { length.min(header.latest.end) };
+        Ok(Self { name, path: Some(path), header, bytes: map(file, 0..end).map_err(Error::at(path))? })
+    }
+
+    fn latest(&self) -> Result<Store> {
+        let latest = self.header.latest;
+        if self.header.is_format_1 {
+            let store = Store::of(format_1::read(&self.name, &self.bytes, latest)?);
+            return self.sourced(Store { is_format_1: true, ..store }, latest);
         }
-        let locked = Locked::new(path)?;
-        self.write(&locked.path, Some(&locked))
-    }
-
-    /// Opens a store, changes it and saves it, while other writers wait. If `change` fails, the
-    /// file stays as it was.
-    pub fn update<T, E: From<Error>>(
-        path: impl AsRef<Path>,
-        change: impl FnOnce(&mut Self) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let locked = Locked::new(path.as_ref())?;
-        let mut store = read(path.as_ref(), locked.handle.as_file())?;
-        let result = change(&mut store)?;
-        store.write(&locked.path, Some(&locked))?;
-        Ok(result)
-    }
-
-    /// The bytes that [`save`](Self::save) would write.
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        format::write(&format::encode_head(self)?, self, &mut bytes)
-            .map_err(Error::at("memory".as_ref()))?;
-        Ok(bytes)
-    }
-
-    /// The store in `bytes`, checked as by [`load`](Self::load).
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Reader::new("the data", Cursor::new(bytes)).read(bytes.len() as u64)
-    }
-
-    fn write(&self, path: &Path, replacing: Option<&Locked>) -> Result<()> {
-        let head = format::encode_head(self)?;
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-        let prefix = format!(".{}.", path.file_name().unwrap_or_default().display());
-        let write = || {
-            if replacing.is_some() {
-                remove_leftovers(folder, &prefix);
-            }
-            let mut builder = tempfile::Builder::new();
-            builder
-                .prefix(&prefix)
-                .suffix(TEMPORARY_SUFFIX)
-                .rand_bytes(TEMPORARY_RANDOM_CHARACTERS);
-            // Unlike a usual temporary file, this one gets the permissions of any new file.
-            let temporary = builder.make_in(folder, |path| File::create_new(path))?;
-            if let Some(locked) = replacing {
-                temporary
-                    .as_file()
-                    .set_permissions(locked.handle.as_file().metadata()?.permissions())?;
-            }
-            format::write(&head, self, BufWriter::with_capacity(1 << 20, temporary.as_file()))?;
-            temporary.as_file().sync_all()?;
-            match replacing {
-                Some(_) => temporary.persist(path)?,
-                None => temporary.persist_noclobber(path)?,
-            };
-            // Makes the rename itself durable. Not every system lets a folder be synced.
-            File::open(folder).and_then(|folder| folder.sync_all()).ok();
-            std::io::Result::Ok(())
+        let (length, end) = (self.bytes.len() as u64, latest.end);
+        let reason = match self.commit(latest) {
+            Some(commit) => return self.store(&commit),
+            None if length < end => format!("it is truncated: it has {length} bytes, but should have {end}"),
+            None => "its last commit does not match its checksum".into(),
         };
-        write().map_err(|cause| match cause.kind() {
-            ErrorKind::AlreadyExists => Error::Exists { path: path.to_owned() },
-            _ => Error::at(path)(cause),
-        })
+        Err(Error::damaged(&self.name, reason))
+    }
+
+    fn commit(&self, snapshot: Snapshot) -> Option<Commit<'_>> {
+        Commit::ending_at(&self.bytes, snapshot.end).filter(|commit| commit.snapshot == snapshot)
+    }
+
+    fn store(&self, commit: &Commit) -> Result<Store> {
+        self.sourced(Store::of(commit.contents(&self.name, &self.bytes)?), commit.snapshot)
+    }
+
+    fn sourced(&self, store: Store, snapshot: Snapshot) -> Result<Store> {
+        let Some(path) = self.path else { return Ok(store) };
+        Ok(sourced(store, path, lock::resolve(path).map_err(Error::at(path))?, snapshot))
     }
 }
 
-fn read(path: &Path, file: &File) -> Result<Store> {
-    let length = file.metadata().map_err(Error::at(path))?.len();
-    Reader::new(&path.display().to_string(), file).read(length)
+/// Makes `store` a snapshot of the file at `path`, which is `resolved` without its links.
+fn sourced(store: Store, path: &Path, resolved: PathBuf, snapshot: Snapshot) -> Store {
+    let path = std::path::absolute(path).unwrap_or_else(|_| resolved.clone());
+    let (source, known_files) = (Some((path.into(), snapshot)), [(resolved, snapshot)].into());
+    Store { source, known_files, ..store }
 }
 
-/// Deletes what killed writers left. Under the lock, no live writer has such a file.
-fn remove_leftovers(folder: &Path, prefix: &str) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let random = name
-            .to_str()
-            .and_then(|name| name.strip_prefix(prefix)?.strip_suffix(TEMPORARY_SUFFIX));
-        if random.is_some_and(|random| random.len() == TEMPORARY_RANDOM_CHARACTERS) {
-            fs::remove_file(entry.path()).ok();
-        }
-    }
+fn name_of(path: &Path) -> Arc<str> {
+    path.display().to_string().into()
 }
 
-/// The writers' lock on the file that is at `path` now. Dropping it lets the next writer in.
-struct Locked {
-    /// With links resolved, so that saving replaces the store and not a link to it.
-    path: PathBuf,
-    handle: Handle,
-}
-
-impl Locked {
-    fn new(path: &Path) -> Result<Self> {
-        let attempt = || {
-            let path = path.canonicalize()?;
-            let file = File::options().read(true).write(true).open(&path)?;
-            if !file.metadata()?.is_file() {
-                return Err(std::io::Error::other("not a regular file"));
-            }
-            file.lock()?;
-            let handle = Handle::from_file(file)?;
-            Ok((handle == Handle::from_path(&path)?).then_some(Self { path, handle }))
-        };
-        for _ in 0..MAX_LOCK_ATTEMPTS {
-            if let Some(locked) = attempt().map_err(Error::at(path))? {
-                return Ok(locked);
-            }
-        }
-        invalid!("{}: other writers came first {MAX_LOCK_ATTEMPTS} times", path.display())
-    }
+#[allow(unsafe_code, reason = "a mapping opens a store of any size in microseconds")]
+fn map(file: &File, range: Range<u64>) -> io::Result<Bytes> {
+    let length = usize::try_from(range.end - range.start).map_err(io::Error::other)?;
+    // SAFETY: the bytes must not change while they can be read. Writers only append, or replace the
+    // file by another. The heads are the exception, and are never read through a mapping. A writer
+    // cuts off only what it has not committed, and nobody else maps that.
+    let mapping = unsafe { memmap2::MmapOptions::new().offset(range.start).len(length).map(file) }?;
+    Ok(Bytes::from_owner(mapping))
 }

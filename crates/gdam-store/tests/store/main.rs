@@ -1,7 +1,10 @@
-//! Tests of the store through its public interface.
+//! A store holds what a plain list would, and neither damage nor rivals make it lose anything.
 
-mod accuracy;
-mod evaluation;
-mod file;
+mod damage;
+mod editing;
+mod format_1;
+mod fuzz;
+mod model;
 mod samples;
-mod verdicts;
+mod saving;
+mod writers;

@@ -1,0 +1,68 @@
+//! A new file that takes a store's place in one step.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::PathBuf;
+
+use super::Snapshot;
+use super::appender::{Appender, Medium};
+use super::lock::{Lock, beside};
+use crate::Result;
+use crate::contents::Contents;
+
+/// A hidden file beside the store, which is deleted unless it is published.
+pub struct Draft {
+    pub appender: Appender<File>,
+    path: Temporary,
+}
+
+struct Temporary(PathBuf);
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        fs::remove_file(&self.0).ok();
+    }
+}
+
+impl Draft {
+    pub fn new(lock: &Lock, extension: &str) -> Result<Self> {
+        let path = Temporary(beside(&lock.path, extension));
+        let file = create_like(&path.0, lock.file().ok()).map_err(|cause| lock.error(cause))?;
+        Ok(Self { appender: Appender::new(lock.name.clone(), file, Snapshot::START), path })
+    }
+
+    /// Commits `contents`, whose parts are in this file, and renames it over the store.
+    pub fn publish(self, contents: &Contents, lock: &Lock) -> Result<Snapshot> {
+        let (mut file, snapshot) = self.appender.finish(contents)?;
+        let mut publish = || {
+            file.append(0, &snapshot.header())?;
+            file.sync_all()?;
+            // Unlike most ways to persist a temporary file, this replaces an open one on Windows.
+            fs::rename(&self.path.0, &lock.path)
+        };
+        publish().map_err(|cause| lock.error(cause))?;
+        // Makes the rename itself durable. Not every system lets a folder be synced.
+        lock.path.parent().and_then(|folder| File::open(folder).ok()?.sync_all().ok());
+        Ok(snapshot)
+    }
+}
+
+/// A new file with the permissions, the owner and the group of `old`, if there is one.
+fn create_like(path: &std::path::Path, old: Option<&File>) -> io::Result<File> {
+    let mut options = File::options();
+    options.read(true).write(true).create_new(true);
+    let Some(old) = old.map(File::metadata).transpose()? else { return options.open(path) };
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = options.open(path)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, but any member of its group can keep that.
+        fchown(&file, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(&file, None, Some(old.gid())))
+            .ok();
+    }
+    file.set_permissions(old.permissions())?;
+    Ok(file)
+}
