@@ -46,6 +46,7 @@ mod progress;
 mod simd;
 #[cfg(test)]
 mod testing;
+mod verdict;
 mod view;
 
 pub use bytes::Bytes;
@@ -58,4 +59,5 @@ pub use laplacian::{Kind, Laplacian, MAX_DENSE_NODES, MAX_NODES};
 pub use memory::{Fit, Index, Match, Memory, Outcome, Partial, Recall, RecallOptions, Rows};
 pub use norm::{Departure, Norm, Solver, operator_norm, pairwise_distances};
 pub use progress::Progress;
+pub use verdict::*;
 pub use view::{Graphs, HIDDEN, View};

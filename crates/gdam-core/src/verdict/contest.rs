@@ -1,0 +1,63 @@
+//! All that a verdict needs to know of a query and its search.
+
+use super::damage::Damage;
+use crate::{Index, Laplacian, Neighbour, Result};
+
+/// Beyond a millionfold, a lead only tells of rounding.
+const GREATEST_LEAD: f64 = 14.0;
+
+/// A query's first match and its rival, the nearest graph of another label.
+#[derive(Clone, Copy)]
+pub(super) struct Contest {
+    pub label: usize,
+    pub distance: f64,
+    pub rival: Option<f64>,
+    /// Whether the query is its first match, as far as the geometry can tell.
+    pub is_copy: bool,
+    pub damage: Damage,
+    /// How much the query shows: the logarithm of its share of the nodes if it is partial, and
+    /// otherwise of its first match's edges, up to all of them.
+    pub extent: f64,
+    /// Distances up to this are rounding.
+    rounding: f64,
+}
+
+impl Contest {
+    pub fn new(
+        index: &Index,
+        query: &Laplacian,
+        (first, rival): (Neighbour, Option<Neighbour>),
+    ) -> Result<Self> {
+        let view = index.view();
+        let winner = view.graph(first.index)?;
+        let size = index.geometry().scale_of(query)? * query.total_weight();
+        let rounding = (32.0 * f64::EPSILON * size).max(f64::MIN_POSITIVE);
+        let (damage, shown, whole) = match query.unseen().len() {
+            0 => (Damage::Thinned, query.edge_count(), winner.edge_count()),
+            unseen => {
+                let nodes = view.graphs.live_node_count();
+                (Damage::Partial, nodes.saturating_sub(unseen), nodes)
+            }
+        };
+        let is_whole = damage == Damage::Thinned && winner.unseen().is_empty();
+        Ok(Self {
+            label: view.labels[first.index],
+            distance: first.distance,
+            rival: rival.map(|rival| rival.distance),
+            is_copy: (is_whole && first.distance <= rounding) || *query == *winner,
+            damage,
+            extent: (shown.max(1) as f64 / whole.max(1) as f64).min(1.0).ln(),
+            rounding,
+        })
+    }
+
+    /// The logarithm of how many times farther `other` is than the first match.
+    pub fn lead_over(&self, other: f64) -> f64 {
+        let lead = other.max(self.rounding).ln() - self.distance.max(self.rounding).ln();
+        lead.clamp(-GREATEST_LEAD, GREATEST_LEAD)
+    }
+
+    pub fn lead(&self) -> Option<f64> {
+        self.rival.map(|rival| self.lead_over(rival))
+    }
+}
