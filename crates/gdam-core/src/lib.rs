@@ -47,6 +47,7 @@ mod scan;
 mod simd;
 #[cfg(test)]
 mod testing;
+mod verdict;
 mod view;
 
 pub use bytes::Bytes;
@@ -59,4 +60,5 @@ pub use laplacian::{Kind, Laplacian, MAX_DENSE_NODES, MAX_NODES};
 pub use memory::{Fit, Index, Match, Memory, Outcome, Partial, Recall, RecallOptions, Rows};
 pub use norm::{Departure, Norm, Solver, operator_norm, pairwise_distances};
 pub use progress::Progress;
+pub use verdict::*;
 pub use view::{Graphs, HIDDEN, View};
