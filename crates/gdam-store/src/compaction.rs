@@ -64,7 +64,9 @@ impl Contents {
                 };
                 let graph = match list.keeps_order() {
                     true => Cow::Borrowed(segment.graph_bytes(index)?),
-                    false => list.encode(&segment.graph(index, self.settings.directed, None)?)?.into(),
+                    false => {
+                        list.encode(&segment.graph(index, self.settings.directed, None)?)?.into()
+                    }
                 };
                 let label = Key::new(self.name(Table::Labels, labels[index])?);
                 let label = writer.number(Table::Labels, label);

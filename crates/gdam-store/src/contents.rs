@@ -41,7 +41,8 @@ impl Contents {
     /// The segment that has this number in a table.
     pub fn segment(&self, table: Table, number: usize) -> Result<&Segment> {
         let place = self.segments.partition_point(|segment| segment.after.of(table) <= number);
-        let missing = gdam_core::Error::NoSuchMemory { index: number, count: self.counts().of(table) };
+        let missing =
+            gdam_core::Error::NoSuchMemory { index: number, count: self.counts().of(table) };
         Ok(self.segments.get(place).ok_or(missing)?)
     }
 

@@ -116,7 +116,8 @@ impl Contents {
             nodes: self.node_count() as u64,
             has_signed: self.signed > 0,
         };
-        let (saved_calibration, decoded) = (sink.part(&calibration.to_bytes())?, Some((fit, calibration)).into());
+        let (saved_calibration, decoded) =
+            (sink.part(&calibration.to_bytes())?, Some((fit, calibration)).into());
         let fitted = Fitted { basis, fit: saved_fit, calibration: saved_calibration, decoded };
         self.fitted = Some(fitted.into());
         Ok(self)
@@ -166,7 +167,8 @@ impl Contents {
 
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         let segments = self.segments.iter();
-        let of_segments = segments.flat_map(|segment| [&segment.body].into_iter().chain(&segment.rows));
+        let of_segments =
+            segments.flat_map(|segment| [&segment.body].into_iter().chain(&segment.rows));
         of_segments.chain(self.fitted.iter().flat_map(|fitted| [&fitted.fit, &fitted.calibration]))
     }
 

@@ -132,6 +132,8 @@ impl Store {
     }
 
     fn searchable(&self) -> Result<&Searchable> {
-        cached(&self.state.searchable, || Searchable::new(self.contents(), self.dead_nodes()?.len()))
+        cached(&self.state.searchable, || {
+            Searchable::new(self.contents(), self.dead_nodes()?.len())
+        })
     }
 }

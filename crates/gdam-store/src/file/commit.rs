@@ -47,7 +47,9 @@ pub fn manifest(contents: &Contents) -> Result<Vec<u8>> {
         signed: contents.signed as u32,
         segments: segments.collect::<Result<_>>()?,
         fitted: match &contents.fitted {
-            Some(fitted) => Some((fitted.basis, extent(&fitted.fit)?, extent(&fitted.calibration)?)),
+            Some(fitted) => {
+                Some((fitted.basis, extent(&fitted.fit)?, extent(&fitted.calibration)?))
+            }
             None => None,
         },
     };
@@ -90,7 +92,11 @@ impl<'a> Commit<'a> {
         let mut contents = Contents::empty(Arc::new(Settings {
             geometry: manifest.geometry.parse().map_err(|cause| damaged(&cause))?,
             directed: manifest.directed,
-            recipe: manifest.recipe.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+            recipe: manifest
+                .recipe
+                .iter()
+                .map(|&(name, value)| (name.into(), value.into()))
+                .collect(),
         }));
         contents.signed = manifest.signed as usize;
         for (layout, body, rows) in manifest.segments {

@@ -87,7 +87,8 @@ impl Header {
     pub fn read(name: &str, mut file: &File) -> Result<Self> {
         let mut attempt = || {
             let mut bytes = Vec::with_capacity(HEADER_BYTES);
-            let read = file.rewind().and_then(|()| file.take(HEADER_BYTES as u64).read_to_end(&mut bytes));
+            let read =
+                file.rewind().and_then(|()| file.take(HEADER_BYTES as u64).read_to_end(&mut bytes));
             read.map_err(Error::at(name.as_ref()))?;
             Self::parse(name, &bytes)
         };
@@ -104,7 +105,8 @@ impl Header {
 
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
         let truncated = || Error::damaged(name, "it is truncated in its first bytes");
-        let rest = bytes.strip_prefix(&MAGIC).ok_or_else(|| Error::NotAStore { name: name.into() })?;
+        let rest =
+            bytes.strip_prefix(&MAGIC).ok_or_else(|| Error::NotAStore { name: name.into() })?;
         let fields = u128::from_le_bytes(*rest.first_chunk().ok_or_else(truncated)?);
         match fields as u32 {
             0 => return Err(Error::damaged(name, "its format version is 0")),
@@ -122,9 +124,17 @@ impl Header {
         let (best_head, latest) = whole
             .max_by_key(|(_, head)| head.end)
             .ok_or_else(|| Error::damaged(name, "its header does not match its checksum"))?;
-        let padding = [HEAD_OFFSETS[0] + HEAD_BYTES..HEAD_OFFSETS[1], HEAD_OFFSETS[1] + HEAD_BYTES..HEADER_BYTES];
+        let padding = [
+            HEAD_OFFSETS[0] + HEAD_BYTES..HEAD_OFFSETS[1],
+            HEAD_OFFSETS[1] + HEAD_BYTES..HEADER_BYTES,
+        ];
         let is_blank = padding.into_iter().all(|range| bytes[range].iter().all(|&byte| byte == 0));
-        Ok(Self { is_format_1: false, latest, is_intact: is_blank && !heads.contains(&None), best_head })
+        Ok(Self {
+            is_format_1: false,
+            latest,
+            is_intact: is_blank && !heads.contains(&None),
+            best_head,
+        })
     }
 
     /// Makes `next` the last commit, once that is on the disk. The head that is relied on now is

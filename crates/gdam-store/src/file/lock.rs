@@ -53,7 +53,8 @@ impl Lock {
             return Err(at(io::Error::other("not a regular file")));
         }
         let turn_path = beside(&path, "gdam-lock");
-        let _turn = wait(progress, || hold(open_turn(&turn_path)?, &turn_path, true))?.map_err(&at)?;
+        let _turn =
+            wait(progress, || hold(open_turn(&turn_path)?, &turn_path, true))?.map_err(&at)?;
         let (name, given_path) = (name_of(given_path), given_path.to_owned());
         let mut lock = Self { name, given_path, path, store: None, _turn };
         // Releases that wrote format 1 lock the store itself, and so may a backup script.
@@ -137,9 +138,10 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
 fn open_turn(path: &Path) -> io::Result<File> {
     match File::options().read(true).write(true).create(true).truncate(false).open(path) {
         // Another user's file can be locked all the same. If it has just gone, ours can be made.
-        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
-            File::open(path).or_else(|_| File::create_new(path)).or_else(|_| File::open(path)).or(Err(cause))
-        }
+        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => File::open(path)
+            .or_else(|_| File::create_new(path))
+            .or_else(|_| File::open(path))
+            .or(Err(cause)),
         result => result,
     }
 }

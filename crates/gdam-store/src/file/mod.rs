@@ -91,7 +91,12 @@ impl<'a> Opened<'a> {
         let header = Header::read(&name, file)?;
         let length = file.metadata().map_err(Error::at(path))?.len();
         let end = if header.is_format_1 { length } else { length.min(header.latest.end) };
-        Ok(Self { name, path: Some(path), header, bytes: map(file, 0..end).map_err(Error::at(path))? })
+        Ok(Self {
+            name,
+            path: Some(path),
+            header,
+            bytes: map(file, 0..end).map_err(Error::at(path))?,
+        })
     }
 
     fn latest(&self) -> Result<Store> {
@@ -103,7 +108,9 @@ impl<'a> Opened<'a> {
         let (length, end) = (self.bytes.len() as u64, latest.end);
         let reason = match self.commit(latest) {
             Some(commit) => return self.store(&commit),
-            None if length < end => format!("it is truncated: it has {length} bytes, but should have {end}"),
+            None if length < end => {
+                format!("it is truncated: it has {length} bytes, but should have {end}")
+            }
             None => "its last commit does not match its checksum".into(),
         };
         Err(Error::damaged(&self.name, reason))

@@ -39,7 +39,8 @@ impl Opened<'_> {
     /// From the last back to the first. Each starts before it ends, so this comes to an end.
     fn verify_commits(&self, progress: &Progress) -> Result<()> {
         let damaged = |end| {
-            let reason = format!("the commit that ends at offset {end} does not match its checksum");
+            let reason =
+                format!("the commit that ends at offset {end} does not match its checksum");
             Error::damaged(&self.name, reason)
         };
         let commit_at = |end| Commit::ending_at(&self.bytes, end).ok_or_else(|| damaged(end));
@@ -49,7 +50,9 @@ impl Opened<'_> {
             let is_first = start == Snapshot::START.end;
             let before = if is_first { Snapshot::START } else { commit_at(start)?.snapshot };
             let mut digest = Xxh3::with_seed(before.digest);
-            for stride in self.bytes[start as usize..end as usize - UNHASHED_BYTES].chunks(STRIDE_BYTES) {
+            for stride in
+                self.bytes[start as usize..end as usize - UNHASHED_BYTES].chunks(STRIDE_BYTES)
+            {
                 progress.check()?;
                 digest.update(stride);
             }

@@ -48,7 +48,8 @@ impl Drop for Trim {
 impl Writer {
     /// `before` is what the locked file holds, or else an empty store.
     pub fn new(lock: Lock, before: &Store) -> Result<Self> {
-        let is_appendable = before.source().is_some() && !before.is_format_1() && !is_shared(lock.file()?);
+        let is_appendable =
+            before.source().is_some() && !before.is_format_1() && !is_shared(lock.file()?);
         let output = if is_appendable {
             let (header, file) = (lock.header()?, lock.file()?);
             let copy = || file.try_clone().map_err(|cause| lock.error(cause));
@@ -63,12 +64,19 @@ impl Writer {
 
     pub fn sink(&mut self) -> &mut dyn Sink {
         match &mut self.output {
-            Output::Tail(appender, ..) | Output::Draft { draft: Draft { appender, .. }, .. } => appender,
+            Output::Tail(appender, ..) | Output::Draft { draft: Draft { appender, .. }, .. } => {
+                appender
+            }
         }
     }
 
     /// Commits `contents`, whose last segment may be one that went to the [`sink`](Self::sink).
-    pub fn commit(self, mut contents: Contents, compacts: bool, progress: &Progress) -> Result<Store> {
+    pub fn commit(
+        self,
+        mut contents: Contents,
+        compacts: bool,
+        progress: &Progress,
+    ) -> Result<Store> {
         let Self { lock, output } = self;
         let fit = match &output {
             Output::Tail(_, header, _) if !(compacts || is_due(&contents, header)) => {
@@ -120,7 +128,12 @@ impl Store {
     ///
     /// If this store has read or saved that file, and it has changed since, that is
     /// [`Error::Changed`] unless `overwrite` is set. The result remembers this save: keep it.
-    pub fn save(&self, path: impl AsRef<Path>, overwrite: bool, progress: &Progress) -> Result<Self> {
+    pub fn save(
+        &self,
+        path: impl AsRef<Path>,
+        overwrite: bool,
+        progress: &Progress,
+    ) -> Result<Self> {
         let lock = Lock::new(path.as_ref(), progress)?;
         let (known, mut others): (Vec<_>, Vec<_>) =
             self.known_files.iter().cloned().partition(|(path, _)| *path == lock.path);
@@ -141,7 +154,8 @@ impl Store {
             false => kept.contents().rebuilt(&mut draft.appender, progress)?,
         };
         let snapshot = draft.publish(&written, &lock)?;
-        let is_own_file = self.source().is_some_and(|(own, _)| resolve(own).is_ok_and(|own| own == lock.path));
+        let is_own_file =
+            self.source().is_some_and(|(own, _)| resolve(own).is_ok_and(|own| own == lock.path));
         let saved = if is_own_file { lock.sourced(Self::of(written), snapshot) } else { kept };
         others.push((lock.path.clone(), snapshot));
         Ok(Self { known_files: others.into(), ..saved })

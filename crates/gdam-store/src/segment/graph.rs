@@ -110,7 +110,8 @@ pub fn decode(
     let ranking = Ranking { nodes: named.into(), directed };
     let (form, pair_bytes) = ranking.form(edges, weight_bytes);
     let sizes = [4 * unseen, pair_bytes, edges.saturating_mul(weight_bytes.into())];
-    if edges > ranking.count() || sizes.into_iter().fold(0, u64::saturating_add) != rest.len() as u64
+    if edges > ranking.count()
+        || sizes.into_iter().fold(0, u64::saturating_add) != rest.len() as u64
     {
         return Err(malformed());
     }

@@ -170,7 +170,9 @@ impl Segment {
     pub fn node_numbers(&self, place: usize) -> Result<Vec<usize>> {
         let list = self.node_list(place)?.iter();
         let numbers: Vec<_> = list.map(|&node| u32::from_le_bytes(node) as usize).collect();
-        if !numbers.is_sorted_by(|a, b| a < b) || numbers.last() >= Some(&self.after.of(Table::Nodes)) {
+        if !numbers.is_sorted_by(|a, b| a < b)
+            || numbers.last() >= Some(&self.after.of(Table::Nodes))
+        {
             return Err(self.body.damaged("a list of nodes is out of order"));
         }
         Ok(numbers)
@@ -206,7 +208,8 @@ impl Segment {
     }
 
     fn strings(&self, table: Table) -> Strings<'_> {
-        let (start, shape) = (self.table_starts[table as usize], self.layout.tables[table as usize]);
+        let (start, shape) =
+            (self.table_starts[table as usize], self.layout.tables[table as usize]);
         Strings { part: &self.body, start, shape }
     }
 }

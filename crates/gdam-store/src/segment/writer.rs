@@ -87,7 +87,8 @@ impl SegmentWriter {
         self.graph_bytes += graph.len() as u64;
         self.tables[Table::Ids as usize].push(id.as_bytes());
         let node_list = self.tables[Table::NodeLists as usize].find_or_push(Key::new(node_list));
-        let fields = u128::from(self.graph_bytes) | (label as u128) << 64 | (node_list as u128) << 96;
+        let fields =
+            u128::from(self.graph_bytes) | (label as u128) << 64 | (node_list as u128) << 96;
         self.records.extend(fields.to_le_bytes());
         Ok(())
     }

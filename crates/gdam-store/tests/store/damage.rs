@@ -57,10 +57,14 @@ fn every_flipped_bit_of_a_small_store_is_refused_or_harmless() {
 fn every_cut_is_refused_even_at_the_end_of_a_commit() {
     let place = appended_to();
     let file = File::options().write(true).open(&place.path).unwrap();
-    for length in (0..place.bytes().len()).rev().filter(|length| *length >= 1023 || length % 97 < 2) {
+    for length in (0..place.bytes().len()).rev().filter(|length| *length >= 1023 || length % 97 < 2)
+    {
         file.set_len(length as u64).unwrap();
         let error = Store::open(&place.path).unwrap_err().to_string();
-        assert!(error.contains(if length < 8 { "not a gdam store" } else { "truncated" }), "{error}");
+        assert!(
+            error.contains(if length < 8 { "not a gdam store" } else { "truncated" }),
+            "{error}"
+        );
     }
 }
 

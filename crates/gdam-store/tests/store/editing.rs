@@ -101,9 +101,13 @@ fn a_node_that_no_graph_names_changes_no_distance() {
 
     assert!(store.is_prepared() && store.node_count() == 5);
     assert_eq!(store.node_numbers(&["z".into(), "a".into()]).unwrap(), [None, Some(1)]);
-    let [found, expected] = [store, afresh].map(|store| nearest(&store, &numbered(300), 3).unwrap());
+    let [found, expected] =
+        [store, afresh].map(|store| nearest(&store, &numbered(300), 3).unwrap());
     for (found, expected) in found.into_iter().zip(expected) {
-        assert!(found.0 == expected.0 && (found.1 - expected.1).abs() < 1e-9, "{found:?} {expected:?}");
+        assert!(
+            found.0 == expected.0 && (found.1 - expected.1).abs() < 1e-9,
+            "{found:?} {expected:?}"
+        );
     }
 }
 

@@ -56,12 +56,17 @@ fn the_first_change_writes_format_2() {
 
 #[test]
 fn a_larger_and_an_empty_store_take_more_graphs() {
-    for (bytes, geometry, count) in [(WHITENED, Geometry::Whitened, 300), (EMPTY, Geometry::Paper, 0)] {
+    for (bytes, geometry, count) in
+        [(WHITENED, Geometry::Whitened, 300), (EMPTY, Geometry::Paper, 0)]
+    {
         let place = Place::with_bytes(bytes);
         assert_eq!(place.verified().len(), count);
         let store = add(&place.path, numbered(count)).unwrap();
         let expected = in_memory(under(geometry), (0..=count).map(numbered).collect());
-        assert_eq!((store.geometry(), entries(&store).unwrap()), (geometry, entries(&expected).unwrap()));
+        assert_eq!(
+            (store.geometry(), entries(&store).unwrap()),
+            (geometry, entries(&expected).unwrap())
+        );
     }
 }
 

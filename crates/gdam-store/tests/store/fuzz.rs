@@ -30,9 +30,11 @@ impl Image {
         let bytes = store.to_bytes().unwrap();
         let end = bytes.len() - 28;
         let manifest = end - u64::from_le_bytes(*bytes[end..].first_chunk().unwrap()) as usize..end;
-        let ((.., segments, fitted), _): (Manifest, _) =
-            bincode::serde::decode_from_slice(&bytes[manifest.clone()], bincode::config::standard())
-                .unwrap();
+        let ((.., segments, fitted), _): (Manifest, _) = bincode::serde::decode_from_slice(
+            &bytes[manifest.clone()],
+            bincode::config::standard(),
+        )
+        .unwrap();
         let of_segments = segments.into_iter().flat_map(|(_, body, rows)| [Some(body), rows]);
         let (_, fit, calibration) = fitted.unwrap();
         let extents = of_segments.flatten().chain([fit, calibration]);
@@ -163,7 +165,10 @@ fn a_fit_or_a_calibration_of_another_version_is_made_again() {
         let place = Place::with_bytes(&image.changed(|bytes| bytes[part.start] ^= 64));
         let opened = place.verified();
         assert!(!opened.is_prepared());
-        assert_eq!(nearest(&opened, &numbered(500), 3).unwrap(), nearest(&store, &numbered(500), 3).unwrap());
+        assert_eq!(
+            nearest(&opened, &numbered(500), 3).unwrap(),
+            nearest(&store, &numbered(500), 3).unwrap()
+        );
         add(&place.path, numbered(500)).unwrap();
         assert!(place.verified().is_prepared());
     }

@@ -48,12 +48,17 @@ fn a_saved_file_has_no_trace_of_a_removed_graph() {
 fn a_snapshot_opens_again_until_its_file_is_compacted() {
     let place = Place::with(Place::MANY);
     let snapshot = |store: Store| store.source().unwrap().1.to_string();
-    let snapshots = Vec::from_iter((0..10).map(|step| snapshot(add(&place.path, numbered(500 + step)).unwrap())));
+    let snapshots = Vec::from_iter(
+        (0..10).map(|step| snapshot(add(&place.path, numbered(500 + step)).unwrap())),
+    );
     let reopen = |step: usize| Store::open_at(&place.path, snapshots[step].parse().unwrap());
     for step in 0..10 {
         let store = reopen(step).unwrap();
         assert_eq!(store.len(), Place::MANY + step + 1);
-        assert_eq!(nearest(&store, &numbered(500 + step), 1).unwrap()[0].0, (500 + step).to_string());
+        assert_eq!(
+            nearest(&store, &numbered(500 + step), 1).unwrap()[0].0,
+            (500 + step).to_string()
+        );
     }
     let held = reopen(0).unwrap();
     change(&place.path, |edit| edit.compact());
@@ -65,7 +70,8 @@ fn a_snapshot_opens_again_until_its_file_is_compacted() {
 #[test]
 fn only_a_forced_build_replaces_a_file() {
     let place = Place::with_bytes(b"source,target");
-    let create = |overwrite| Edit::create(&place.path, under(Geometry::Paper), overwrite, quietly());
+    let create =
+        |overwrite| Edit::create(&place.path, under(Geometry::Paper), overwrite, quietly());
     assert!(matches!(create(false), Err(Error::Exists { .. })));
     assert!(matches!(add(&place.path, numbered(0)), Err(Error::NotAStore { .. })));
     assert_eq!(place.bytes(), b"source,target");
@@ -92,6 +98,9 @@ fn a_change_keeps_links_permissions_and_owners() {
         std::fs::hard_link(&place.path, &backup).unwrap();
         add(&link, numbered(501)).unwrap();
         assert!(link.is_symlink() && facts() == before);
-        assert_eq!([&place.path, &backup].map(|path| Store::open(path).unwrap().len()), [count + 2, count + 1]);
+        assert_eq!(
+            [&place.path, &backup].map(|path| Store::open(path).unwrap().len()),
+            [count + 2, count + 1]
+        );
     }
 }

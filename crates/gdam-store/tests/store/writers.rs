@@ -23,7 +23,9 @@ fn eight_writers_lose_nothing_and_readers_see_only_whole_stores() {
     for (place, count) in [(Place::empty(), 0), (Place::with(Place::MANY), Place::MANY)] {
         let is_done = AtomicBool::new(false);
         let write = |writer: usize| {
-            (0..3).for_each(|step| drop(add(&place.path, numbered(1000 + 3 * writer + step)).unwrap()));
+            (0..3).for_each(|step| {
+                drop(add(&place.path, numbered(1000 + 3 * writer + step)).unwrap())
+            });
             if writer == 0 {
                 change(&place.path, |edit| edit.compact());
             }
@@ -61,7 +63,8 @@ fn a_writer_that_waits_for_its_turn_can_be_cancelled() {
 }
 
 const STORE_VARIABLE: &str = "GDAM_TEST_STORE";
-const CHILD: [&str; 4] = ["--ignored", "--exact", "--nocapture", "writers::adds_until_it_is_stopped"];
+const CHILD: [&str; 4] =
+    ["--ignored", "--exact", "--nocapture", "writers::adds_until_it_is_stopped"];
 
 #[test]
 #[ignore = "other tests run it as their child"]
@@ -111,8 +114,13 @@ fn a_write_that_runs_out_of_room_loses_nothing() {
             let (place, is_killed) = (Place::with_bytes(&bytes), step % 2 == 1);
             let trap = if is_killed { "" } else { "trap '' XFSZ;" };
             let mut command = Command::new("sh");
-            command.arg("-c").arg(format!("{trap} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" \"$@\""));
-            command.arg(std::env::current_exe().unwrap()).args(CHILD).env(STORE_VARIABLE, &place.path);
+            command
+                .arg("-c")
+                .arg(format!("{trap} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" \"$@\""));
+            command
+                .arg(std::env::current_exe().unwrap())
+                .args(CHILD)
+                .env(STORE_VARIABLE, &place.path);
             let output = command.output().unwrap();
             assert_eq!(output.status.success(), !is_killed);
             let (last, store) = (acknowledged(&output.stdout[..]).last(), place.verified());
