@@ -106,7 +106,6 @@ impl Contents {
         let searchable = Searchable::new(&self, dead_nodes(&self)?.len())?;
         let view = searchable.view(progress);
         let fit = Fit::new(view, self.settings.geometry)?;
-        let saved_fit = sink.part(&fit.to_bytes())?;
         self.forget_fit();
         self.add_rows(&fit, sink, progress)?;
         let rows = self.rows(&fit, progress)?;
@@ -116,6 +115,7 @@ impl Contents {
             nodes: self.node_count() as u64,
             has_signed: self.signed > 0,
         };
+        let saved_fit = sink.part(&fit.to_bytes())?;
         let (saved_calibration, decoded) =
             (sink.part(&calibration.to_bytes())?, Some((fit, calibration)).into());
         let fitted = Fitted { basis, fit: saved_fit, calibration: saved_calibration, decoded };

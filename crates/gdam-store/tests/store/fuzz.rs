@@ -37,7 +37,7 @@ impl Image {
         .unwrap();
         let of_segments = segments.into_iter().flat_map(|(_, body, rows)| [Some(body), rows]);
         let (_, fit, calibration) = fitted.unwrap();
-        let extents = of_segments.flatten().chain([fit, calibration]);
+        let extents = of_segments.flatten().chain([fit, calibration]).filter(|it| it.1 > 0);
         Self { bytes, manifest, parts: extents.map(|(at, length)| at..at + length).collect() }
     }
 
