@@ -9,6 +9,7 @@ use crate::change::Change;
 use crate::contents::Contents;
 use crate::file::{Lock, Writer};
 use crate::part::{Heap, Sink};
+use crate::segment::Table;
 use crate::{Entry, Error, Result, Settings, Store};
 
 /// Changes that take effect together at [`commit`](Self::commit), or not at all.
@@ -146,7 +147,11 @@ impl<'a> Edit<'a> {
             contents.forget_fit();
         }
         match target {
-            Target::File(writer) => writer.commit(contents, compacts, progress),
+            Target::File(writer) => {
+                // A compaction should not have to replace a file that it has mapped itself.
+                drop(before);
+                writer.commit(contents, compacts, progress)
+            }
             Target::Memory(mut heap) => {
                 if compacts || contents.counts().removed > contents.len() {
                     contents = contents.compacted(&mut heap, progress)?;
@@ -183,7 +188,7 @@ fn check_weights(contents: &Contents, progress: &Progress) -> Result<()> {
     for (index, _) in contents.removals()?.into_iter().enumerate().filter(|(_, removed)| !removed) {
         progress.check()?;
         if let Err(cause) = contents.settings.geometry.scale_of(&contents.graph(index)?) {
-            let id = contents.name(crate::segment::Table::Ids, index)?.to_owned();
+            let id = contents.name(Table::Ids, index)?.to_owned();
             return Err(Error::Graph { id, cause });
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Snapshot;
 use super::appender::{Appender, Medium};
@@ -32,8 +32,9 @@ impl Draft {
     }
 
     /// Commits `contents`, whose parts are in this file, and renames it over the store.
-    pub fn publish(self, contents: &Contents, lock: &Lock) -> Result<Snapshot> {
+    pub fn publish(self, contents: &Contents, lock: &mut Lock) -> Result<Snapshot> {
         let (mut file, snapshot) = self.appender.finish(contents)?;
+        lock.close_unless_locked();
         let mut publish = || {
             file.append(0, &snapshot.header())?;
             file.sync_all()?;
@@ -48,7 +49,7 @@ impl Draft {
 }
 
 /// A new file with the permissions, the owner and the group of `old`, if there is one.
-fn create_like(path: &std::path::Path, old: Option<&File>) -> io::Result<File> {
+fn create_like(path: &Path, old: Option<&File>) -> io::Result<File> {
     let mut options = File::options();
     options.read(true).write(true).create_new(true);
     let Some(old) = old.map(File::metadata).transpose()? else { return options.open(path) };

@@ -13,13 +13,21 @@ use gdam_core::Progress;
 use same_file::Handle;
 
 use super::header::Header;
-use super::{Opened, name_of};
+use super::{Opened, Snapshot, name_of};
 use crate::{Error, Result, Store};
 
 /// The most symbolic links that are followed in a row.
 const MAX_LINKS: usize = 40;
 
+/// The first release locks the store itself, and so may a backup script.
+const LOCKS_THE_STORE: bool = cfg!(unix);
+
+/// The lock's file cannot be opened in the moment in which another writer makes or deletes it.
+const OPEN_ATTEMPTS: usize = 16;
+
 const LONGEST_PAUSE: Duration = Duration::from_millis(8);
+
+const TURN: &str = "gdam-lock";
 
 /// The hidden files that a writer may make. They are its own while it has the lock.
 pub const DRAFTS: [&str; 2] = ["gdam-tmp", "gdam-tmp2"];
@@ -52,14 +60,13 @@ impl Lock {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(at(io::Error::other("not a regular file")));
         }
-        let turn_path = beside(&path, "gdam-lock");
+        let turn_path = beside(&path, TURN);
         let _turn =
             wait(progress, || hold(open_turn(&turn_path)?, &turn_path, true))?.map_err(&at)?;
         let (name, given_path) = (name_of(given_path), given_path.to_owned());
         let mut lock = Self { name, given_path, path, store: None, _turn };
-        // Releases that wrote format 1 lock the store itself, and so may a backup script.
-        let open = || File::options().read(true).write(true).open(&lock.path);
-        lock.store = match wait(progress, || hold(open()?, &lock.path, cfg!(unix)))? {
+        let attempt = || hold(open_to_write(&lock.path)?, &lock.path, LOCKS_THE_STORE);
+        lock.store = match wait(progress, attempt)? {
             Err(cause) if cause.kind() == ErrorKind::NotFound => None,
             held => Some(held.map_err(&at)?),
         };
@@ -76,6 +83,11 @@ impl Lock {
     pub fn file(&self) -> Result<&File> {
         let missing = || self.error(io::Error::new(ErrorKind::NotFound, "no such file"));
         Ok(self.store.as_ref().ok_or_else(missing)?.0.as_file())
+    }
+
+    /// Of the file systems of Windows, only NTFS can replace a file that is open.
+    pub fn close_unless_locked(&mut self) {
+        self.store.take_if(|_| !LOCKS_THE_STORE);
     }
 
     pub fn header(&self) -> Result<Header> {
@@ -99,7 +111,7 @@ impl Lock {
     }
 
     /// Makes `store` a snapshot of this file.
-    pub fn sourced(&self, store: Store, snapshot: super::Snapshot) -> Store {
+    pub fn sourced(&self, store: Store, snapshot: Snapshot) -> Store {
         super::sourced(store, &self.given_path, self.path.clone(), snapshot)
     }
 
@@ -111,7 +123,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         // A writer that then gets the lock on the deleted file sees that it is gone.
-        fs::remove_file(beside(&self.path, "gdam-lock")).ok();
+        fs::remove_file(beside(&self.path, TURN)).ok();
     }
 }
 
@@ -136,14 +148,27 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
 }
 
 fn open_turn(path: &Path) -> io::Result<File> {
-    match File::options().read(true).write(true).create(true).truncate(false).open(path) {
-        // Another user's file can be locked all the same. If it has just gone, ours can be made.
-        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => File::open(path)
-            .or_else(|_| File::create_new(path))
-            .or_else(|_| File::open(path))
-            .or(Err(cause)),
-        result => result,
+    let attempt = || match File::create_new(path) {
+        Ok(file) => {
+            // It is empty, and other users must be able to lock it, even after a kill.
+            #[cfg(unix)]
+            file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666)).ok();
+            Ok(file)
+        }
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => open_to_write(path),
+        Err(cause) => Err(cause),
+    };
+    for _ in 1..OPEN_ATTEMPTS {
+        match attempt() {
+            Ok(file) => return Ok(file),
+            Err(_) => std::thread::sleep(LONGEST_PAUSE),
+        }
     }
+    attempt()
+}
+
+fn open_to_write(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).open(path)
 }
 
 /// `None` if another process has the lock, or `file` is no longer the one at `path`.

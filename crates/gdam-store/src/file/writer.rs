@@ -77,7 +77,7 @@ impl Writer {
         compacts: bool,
         progress: &Progress,
     ) -> Result<Store> {
-        let Self { lock, output } = self;
+        let Self { mut lock, output } = self;
         let fit = match &output {
             Output::Tail(_, header, _) if !(compacts || is_due(&contents, header)) => {
                 contents.model()?.map(|(fit, _)| fit.clone())
@@ -96,12 +96,13 @@ impl Writer {
             }
             (Output::Draft { mut draft, is_new: true }, _) if contents.is_compact()? => {
                 contents = contents.refitted(&mut draft.appender, progress)?;
-                draft.publish(&contents, &lock)?
+                draft.publish(&contents, &mut lock)?
             }
-            (_uncommitted, _) => {
+            (uncommitted, _) => {
                 let mut draft = Draft::new(&lock, DRAFTS[1])?;
                 contents = contents.rebuilt(&mut draft.appender, progress)?;
-                draft.publish(&contents, &lock)?
+                drop(uncommitted);
+                draft.publish(&contents, &mut lock)?
             }
         };
         Ok(lock.sourced(Store::of(contents), snapshot))
@@ -134,7 +135,7 @@ impl Store {
         overwrite: bool,
         progress: &Progress,
     ) -> Result<Self> {
-        let lock = Lock::new(path.as_ref(), progress)?;
+        let mut lock = Lock::new(path.as_ref(), progress)?;
         let (known, mut others): (Vec<_>, Vec<_>) =
             self.known_files.iter().cloned().partition(|(path, _)| *path == lock.path);
         let has_changed = |&(_, snapshot): &(_, Snapshot)| {
@@ -153,7 +154,7 @@ impl Store {
             true => kept.contents().copy(&mut draft.appender, progress)?,
             false => kept.contents().rebuilt(&mut draft.appender, progress)?,
         };
-        let snapshot = draft.publish(&written, &lock)?;
+        let snapshot = draft.publish(&written, &mut lock)?;
         let is_own_file =
             self.source().is_some_and(|(own, _)| resolve(own).is_ok_and(|own| own == lock.path));
         let saved = if is_own_file { lock.sourced(Self::of(written), snapshot) } else { kept };
