@@ -6,10 +6,6 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{Laplacian, Result};
 
-/// The shares of a graph that are left. Each is the square of the last, so that a few of them
-/// reach from any graph down to an edge or two.
-const SHARES: [f64; 5] = [1.0 / 2.0, 1.0 / 4.0, 1.0 / 16.0, 1.0 / 256.0, 1.0 / 65536.0];
-
 /// The two ways in which a query can show less than a stored graph.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Damage {
@@ -22,15 +18,17 @@ pub(super) enum Damage {
 impl Damage {
     pub const ALL: [Self; 2] = [Self::Thinned, Self::Partial];
 
-    /// The shares worth trying on graphs of this size: down to the first that leaves a single edge.
-    pub fn shares(self, nodes: usize, edges: usize) -> &'static [f64] {
-        let (size, least) = match self {
-            Self::Thinned => (edges, 1),
-            Self::Partial => (nodes, 2),
+    /// The shares worth trying on graphs of this size, from a half down to two nodes or edges.
+    ///
+    /// Leads change fastest as the first edges go, and again among the last few. So the share is
+    /// squared at first, and then the size is raised to the power ⅔: at most 12 steps in all.
+    pub fn shares(self, nodes: usize, edges: usize) -> impl Iterator<Item = f64> {
+        let whole = if self == Self::Thinned { edges } else { nodes } as f64;
+        let next = move |&size: &f64| {
+            (size >= 2.5).then(|| (size * size / whole).max(size.powf(2.0 / 3.0)))
         };
-        let is_more = |share: &&f64| (size as f64 * **share).round() as usize > least;
-        let count = SHARES.iter().take_while(is_more).count() + usize::from(size > least);
-        &SHARES[..count.min(SHARES.len())]
+        std::iter::successors((whole > 2.0).then_some(whole / 2.0), next)
+            .map(move |size| size / whole)
     }
 
     /// A random `share` of `graph`, which must have an edge and keeps one.

@@ -48,10 +48,7 @@ impl Rehearsal {
         let sample = Sample::new(index, random)?;
         let nodes = index.view().graphs.live_node_count();
         let degrees = Damage::ALL.into_iter().flat_map(|damage| {
-            damage
-                .shares(nodes, sample.edges)
-                .iter()
-                .map(move |&share| (damage, share, Trials::default()))
+            damage.shares(nodes, sample.edges).map(move |share| (damage, share, Trials::default()))
         });
         let (labels, graphs) = (sample.groups().count(), sample.held_out);
         let mut rehearsal =

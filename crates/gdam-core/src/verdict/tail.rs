@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Where half of the leads are fewer than this, more are fitted.
+const FEWEST_FITTED: usize = 10;
+
 /// The leads of some strangers.
 ///
 /// Counting them gives no chance below one in their number. But a lead is a logarithm of a ratio of
@@ -11,7 +14,7 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Tail {
     /// Descending.
     leads: Vec<f32>,
-    /// The median, where the fitted tail starts.
+    /// Where the fitted tail starts.
     start: f64,
     /// The sum of the excesses over `start`, and their number.
     excess: f64,
@@ -22,8 +25,8 @@ impl Tail {
     pub fn new(leads: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut leads: Vec<f32> = leads.into_iter().map(|lead| lead as f32).collect();
         leads.sort_unstable_by(|a, b| b.total_cmp(a));
-        let upper = leads.len() / 2;
-        let start = f64::from(*leads.get(upper)?);
+        let upper = (leads.len() / 2).max(FEWEST_FITTED.min(leads.len().checked_sub(1)?));
+        let start = f64::from(leads[upper]);
         // The few strangers that have a twin in the store say nothing of the others' tail. They are
         // censored here, and counted in `chance`.
         let censored = leads.len() / 50;
@@ -36,11 +39,12 @@ impl Tail {
     pub fn chance(&self, lead: f64) -> f64 {
         let seen = self.leads.partition_point(|&other| other >= lead as f32) as f64;
         let strangers = self.leads.len() as f64 + 1.0;
-        if seen > (self.leads.len() / 2) as f64 {
+        if f64::from(lead as f32) <= self.start {
             return (seen + 1.0) / strangers;
         }
         // An exponential whose rate is itself estimated: the fewer the strangers, the heavier it is.
-        let fitted = (1.0 + (lead - self.start) / self.excess).powf(-self.count.max(1.0));
+        let fitted =
+            (1.0 + (f64::from(lead as f32) - self.start) / self.excess).powf(-self.count.max(1.0));
         ((self.count + 1.0) * fitted).max(seen) / strangers
     }
 
