@@ -6,13 +6,13 @@ use foldhash::HashMap;
 use gdam_core::{Error, Laplacian, Neighbour, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::check_size;
+use crate::{check_size, pair_count};
 
 /// A distance between graphs that ignores how their edges connect.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Baseline {
-    /// 1 − r, with r the correlation of the weights of all n(n − 1)/2 pairs, zeros included.
+    /// 1 − r, with r the correlation of the weights of all pairs of nodes, zeros included.
     /// Where either graph has the same weight on every pair, r is 0.
     Pearson,
     /// 1 − the cosine between the two vectors of weights. With an empty graph, the cosine is 0.
@@ -38,7 +38,7 @@ impl Baseline {
     fn vector(self, graph: &Laplacian) -> (Vec<([u32; 2], f64)>, Summary) {
         let weights = graph.weights().iter().copied();
         let mut entries: Vec<_> = graph.pairs().iter().copied().zip(weights.clone()).collect();
-        let pairs = graph.node_count() * (graph.node_count() - 1) / 2;
+        let pairs = pair_count(graph.node_count(), graph.is_directed());
         if self == Self::Frobenius {
             entries.iter_mut().for_each(|entry| entry.1 *= SQRT_2);
             let diagonal = (0..).zip(graph.degrees()).map(|(node, degree)| ([node; 2], degree));
@@ -48,8 +48,8 @@ impl Baseline {
             let least = weights.fold(f64::MAX, f64::min);
             entries.iter_mut().for_each(|entry| entry.1 -= least);
         }
-        entries.retain(|entry| entry.1 > 0.0);
-        let largest = entries.iter().map(|entry| entry.1).fold(0.0, f64::max);
+        entries.retain(|entry| entry.1 != 0.0);
+        let largest = entries.iter().map(|entry| entry.1.abs()).fold(0.0, f64::max);
         let length = entries.iter().map(|entry| (entry.1 / largest).powi(2)).sum::<f64>().sqrt();
         entries.iter_mut().for_each(|entry| entry.1 = entry.1 / largest / length);
         let sum: f64 = entries.iter().map(|entry| entry.1).sum();

@@ -1,13 +1,12 @@
 //! Ways to damage a graph, so as to query a memory with it.
 
-use std::collections::HashSet;
-
 use gdam_core::{Error, Laplacian, Result};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
 use crate::random::{Random, choose};
+use crate::{pair_count, seen_nodes};
 
 /// A kind of damage, in amounts from 0 (none) to 1.
 ///
@@ -16,7 +15,7 @@ use crate::random::{Random, choose};
 ///
 /// let path = gdam_core::Laplacian::from_edges(11, (0..10).map(|u| (u, u + 1, 1.0)))?;
 /// let query = Corruption::DroppedEdges.apply(&path, 0.2, &mut random_stream(1, &[]))?;
-/// assert_eq!(query.graph.edge_count(), 8);
+/// assert_eq!(query.edge_count(), 8);
 /// # Ok::<(), gdam_core::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,15 +29,6 @@ pub enum Corruption {
     WeightNoise,
     /// See [`hide_nodes`].
     UnseenNodes,
-}
-
-/// A damaged graph, over the same nodes as the whole one.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Corrupted {
-    /// What is left. An unseen node has no edges in it.
-    pub graph: Laplacian,
-    /// The nodes that were seen, ascending, if the damage was to hide nodes.
-    pub seen: Option<Vec<usize>>,
 }
 
 impl Corruption {
@@ -56,15 +46,14 @@ impl Corruption {
         }
     }
 
-    /// Damages `graph` in O(edges + nodes). Fails unless `amount` is from 0 to 1.
-    pub fn apply(self, graph: &Laplacian, amount: f64, random: &mut Random) -> Result<Corrupted> {
-        let graph = match self {
+    /// Damages `graph`, which keeps its signs and directions. Fails unless `amount` is from 0 to 1.
+    pub fn apply(self, graph: &Laplacian, amount: f64, random: &mut Random) -> Result<Laplacian> {
+        match self {
             Self::DroppedEdges => drop_edges(graph, amount, random),
             Self::AddedEdges => add_edges(graph, amount, random),
             Self::WeightNoise => perturb_weights(graph, amount, random),
-            Self::UnseenNodes => return hide_nodes(graph, amount, random),
-        };
-        Ok(Corrupted { graph: graph?, seen: None })
+            Self::UnseenNodes => hide_nodes(graph, amount, random),
+        }
     }
 }
 
@@ -94,7 +83,7 @@ pub fn drop_edges(graph: &Laplacian, share: f64, random: &mut Random) -> Result<
     drop_edges_where(graph, share, Rounding::Nearest, |_, _| true, random)
 }
 
-/// Removes `share` of the edges (u, v), with u < v, that are `droppable`, chosen uniformly.
+/// Removes `share` of the edges (u, v) that are `droppable`, chosen uniformly.
 pub fn drop_edges_where(
     graph: &Laplacian,
     share: f64,
@@ -107,47 +96,55 @@ pub fn drop_edges_where(
     keeping(graph, |u, v| !(droppable(u, v) && dropped.next() == Some(true)))
 }
 
-/// Joins round(`share` · edges) pairs that had no edge, chosen uniformly, or all if fewer are left.
+/// Joins round(`share` · edges) seen pairs that had no edge, chosen uniformly, or all if fewer are
+/// left.
 ///
 /// Each new edge takes the weight of a random old one.
 pub fn add_edges(graph: &Laplacian, share: f64, random: &mut Random) -> Result<Laplacian> {
-    let (nodes, edges) = (graph.node_count(), graph.edge_count());
-    let pairs = nodes * (nodes - 1) / 2;
+    let seen = seen_nodes(graph);
+    let directions = if graph.is_directed() { 2 } else { 1 };
+    let (pairs, edges) = (pair_count(seen.len(), graph.is_directed()), graph.edge_count());
     let count = Rounding::Nearest.count(share, edges)?.min(pairs - edges);
-    // Pairs are numbered row by row below the diagonal. However the old edges fall, this many
-    // distinct pairs hold enough new ones.
-    let number = |u: usize, v: usize| v * (v - 1) / 2 + u;
-    let old: HashSet<usize> = graph.edges().map(|(u, v, _)| number(u, v)).collect();
-    let drawn = rand::seq::index::sample(random, pairs, count + edges);
-    let new = drawn.into_iter().filter(|pair| !old.contains(pair)).take(count).map(|pair| {
+    // Pairs are numbered row by row below the diagonal, a direction at a time. However the old
+    // edges fall, this many distinct pairs hold enough new ones.
+    let ends = |number: usize| {
+        let pair = number / directions;
         let v = (8 * pair + 1).isqrt().div_ceil(2);
-        (pair - number(0, v), v, graph.weights()[random.random_range(0..edges)])
-    });
-    Laplacian::from_edges(nodes, graph.edges().chain(new))
+        let (u, v) = (seen[pair - v * (v - 1) / 2], seen[v]);
+        if number.is_multiple_of(directions) { (u, v) } else { (v, u) }
+    };
+    let drawn = rand::seq::index::sample(random, pairs, count + edges).into_iter().map(ends);
+    let new = drawn.filter(|&(u, v)| graph.weight(u, v) == 0.0).take(count);
+    let new = new.map(|(u, v)| (u, v, graph.weights()[random.random_range(0..edges)]));
+    with_edges(graph, graph.edges().chain(new))
 }
 
 /// Multiplies each weight by exp(σz − σ²/2), with z standard normal, which keeps its mean.
 pub fn perturb_weights(graph: &Laplacian, sigma: f64, random: &mut Random) -> Result<Laplacian> {
     let sigma = check_amount(sigma)?;
     let mut factor = || (sigma * (random.sample::<f64, _>(StandardNormal) - sigma / 2.0)).exp();
-    let edges = graph.edges().map(|(u, v, weight)| (u, v, weight * factor()));
-    Laplacian::from_edges(graph.node_count(), edges)
+    with_edges(graph, graph.edges().map(|(u, v, weight)| (u, v, weight * factor())))
 }
 
-/// Hides round(`share` · nodes) nodes with their edges, but leaves at least one node seen.
-pub fn hide_nodes(graph: &Laplacian, share: f64, random: &mut Random) -> Result<Corrupted> {
-    let nodes = graph.node_count();
-    let hidden = choose(Rounding::Nearest.count(share, nodes)?.min(nodes - 1), nodes, random);
-    Ok(Corrupted {
-        graph: keeping(graph, |u, v| !hidden[u] && !hidden[v])?,
-        seen: Some((0..nodes).filter(|&node| !hidden[node]).collect()),
-    })
+/// Makes round(`share` · seen nodes) more nodes [unseen](Laplacian::unseen), but never the last.
+pub fn hide_nodes(graph: &Laplacian, share: f64, random: &mut Random) -> Result<Laplacian> {
+    let seen = seen_nodes(graph);
+    let count = Rounding::Nearest.count(share, seen.len())?.min(seen.len().saturating_sub(1));
+    let hidden = choose(count, seen.len(), random);
+    graph.with_unseen(seen.into_iter().zip(hidden).filter(|node| node.1).map(|node| node.0))
 }
 
 fn keeping(graph: &Laplacian, mut keep: impl FnMut(usize, usize) -> bool) -> Result<Laplacian> {
-    let edges = graph.pairs().iter().copied().zip(graph.weights().iter().copied());
-    let (pairs, weights) = edges.filter(|&([u, v], _)| keep(u as usize, v as usize)).unzip();
-    Laplacian::from_sorted(graph.node_count(), pairs, weights)
+    with_edges(graph, graph.edges().filter(|&(u, v, _)| keep(u, v)))
+}
+
+/// A graph of the same kind and with the same nodes seen.
+fn with_edges(
+    graph: &Laplacian,
+    edges: impl Iterator<Item = (usize, usize, f64)>,
+) -> Result<Laplacian> {
+    let whole = Laplacian::of_kind(graph.kind(), graph.node_count(), edges)?;
+    if graph.unseen().is_empty() { Ok(whole) } else { Ok(whole.seen_by(graph)?.into_owned()) }
 }
 
 fn check_amount(value: f64) -> Result<f64> {

@@ -1,5 +1,5 @@
-//! How well does a graph memory recall? Corruptions, baselines, spectral errors and the paper's
-//! accuracy sweep, over [`Laplacian`](gdam_core::Laplacian)s.
+//! How well does a graph memory recall? [`evaluate`] measures accuracy and verdicts on any graphs.
+//! Beside it are corruptions, baselines, spectral errors and the paper's accuracy sweep:
 //!
 //! ```
 //! use gdam_core::Laplacian;
@@ -18,17 +18,23 @@
 
 mod baseline;
 mod corruption;
+mod evaluation;
+mod matcher;
 mod random;
+mod share;
 mod spectral;
 mod sweep;
+mod tangent;
 mod theory;
 
 pub use baseline::{Baseline, BaselineIndex};
 pub use corruption::{
-    Corrupted, Corruption, Rounding, add_edges, drop_edges, drop_edges_where, hide_nodes,
-    perturb_weights,
+    Corruption, Rounding, add_edges, drop_edges, drop_edges_where, hide_nodes, perturb_weights,
 };
+pub use evaluation::*;
+pub use matcher::Matcher;
 pub use random::{Random, choose, random_stream};
+pub use share::Share;
 pub use spectral::{
     Fiedler, diffusion_error, eigengap, eigenvalue_error, fiedler_vector, sin_theta_error,
 };
@@ -37,4 +43,14 @@ pub use theory::{Basin, normalised_distance};
 
 fn check_size(expected: usize, found: usize) -> gdam_core::Result<()> {
     if expected == found { Ok(()) } else { Err(gdam_core::Error::SizeMismatch { expected, found }) }
+}
+
+/// The pairs that can have an edge.
+fn pair_count(nodes: usize, directed: bool) -> usize {
+    nodes * nodes.saturating_sub(1) / if directed { 1 } else { 2 }
+}
+
+fn seen_nodes(graph: &gdam_core::Laplacian) -> Vec<usize> {
+    let is_seen = |&node: &usize| graph.unseen().binary_search(&(node as u32)).is_err();
+    (0..graph.node_count()).filter(is_seen).collect()
 }

@@ -4,6 +4,8 @@ use gdam_core::{Error, EuDam, Laplacian, Memory, RecallOptions, Result, Solver, 
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::Share;
+
 /// One run of an experiment. Query i is a damaged form of memory i.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Trial {
@@ -76,8 +78,7 @@ impl Estimate {
     /// The accuracy of `predictions[trial][query]`, where query i should give memory i.
     pub fn of_predictions(predictions: &[Vec<usize>]) -> Self {
         let accuracy = |trial: &Vec<usize>| {
-            let right = trial.iter().enumerate().filter(|&(query, &memory)| query == memory);
-            right.count() as f64 / trial.len().max(1) as f64
+            Share::of(trial.iter().enumerate().map(|(query, &memory)| query == memory)).value()
         };
         Self::of(&predictions.iter().map(accuracy).collect::<Vec<_>>())
     }
@@ -189,10 +190,10 @@ impl Protocol {
         match method {
             Method::GraphDam => {
                 let memory = Memory::new(trial.memories.iter().cloned())?;
-                memory.prepare()?;
+                let index = memory.prepare()?;
                 let (max_steps, solver) = (self.steps, self.solver);
                 let options = RecallOptions { max_steps, solver, ..RecallOptions::default() };
-                let sweep = |query| memory.sweep(query, &betas, &options).inspect(|_| progress());
+                let sweep = |query| index.sweep(query, &betas, &options).inspect(|_| progress());
                 queries.map(sweep).collect()
             }
             Method::EuDam => {

@@ -1,7 +1,7 @@
 use gdam_core::{Error, Laplacian};
 use gdam_eval::{Baseline, BaselineIndex};
 
-use crate::{assert_close, graph};
+use crate::{assert_close, graph, of_any_kind};
 
 fn plain(baseline: Baseline, a: &Laplacian, b: &Laplacian) -> f64 {
     if baseline == Baseline::Frobenius {
@@ -9,9 +9,11 @@ fn plain(baseline: Baseline, a: &Laplacian, b: &Laplacian) -> f64 {
         return entries.map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt();
     }
     let [a, b] = [a, b].map(|graph| {
-        let pairs = (0..graph.node_count()).flat_map(|v| (0..v).map(move |u| (u, v)));
+        let nodes = graph.node_count();
+        let pairs =
+            (0..nodes).flat_map(|v| (0..nodes).map(move |u| (u, v))).filter(|(u, v)| u != v);
         let weights: Vec<f64> = pairs.map(|(u, v)| graph.weight(u, v)).collect();
-        let mean = graph.total_weight() / weights.len() as f64;
+        let mean = weights.iter().sum::<f64>() / weights.len() as f64;
         let centre = if baseline == Baseline::Pearson { mean } else { 0.0 };
         weights.iter().map(|weight| weight - centre).collect::<Vec<_>>()
     });
@@ -24,7 +26,7 @@ fn plain(baseline: Baseline, a: &Laplacian, b: &Laplacian) -> f64 {
 fn the_index_agrees_with_the_definitions_at_any_scale() {
     for (seed, baseline) in (0..120).zip(Baseline::ALL.into_iter().cycle()) {
         let nodes = 1 + seed as usize % 11;
-        let graphs: Vec<_> = (0..6).map(|index| graph(nodes, 6 * seed + index)).collect();
+        let graphs: Vec<_> = (0..6).map(|index| of_any_kind(nodes, seed + 120 * index)).collect();
         for scale in [1.0, 1e200, 1e-200] {
             let scaled: Vec<_> = graphs.iter().map(|graph| graph.scaled(scale).unwrap()).collect();
             let distances =

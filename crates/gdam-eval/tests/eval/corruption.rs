@@ -3,7 +3,7 @@ use gdam_eval::{
     Corruption, Rounding, add_edges, drop_edges_where, perturb_weights, random_stream,
 };
 
-use crate::{assert_close, graph};
+use crate::{assert_close, graph, of_any_kind};
 
 fn contains(whole: &Laplacian, part: &Laplacian) -> bool {
     part.edges().all(|(u, v, weight)| whole.weight(u, v) == weight)
@@ -13,23 +13,31 @@ fn contains(whole: &Laplacian, part: &Laplacian) -> bool {
 fn each_corruption_changes_what_it_says_and_no_more() {
     for seed in 0..200 {
         let (nodes, amount) = (1 + seed as usize % 13, (seed % 11) as f64 / 10.0);
-        let whole = graph(nodes, seed);
+        let whole = of_any_kind(nodes, seed);
+        let pairs = nodes * (nodes - 1) / if whole.is_directed() { 1 } else { 2 };
         let apply =
             |kind: Corruption| kind.apply(&whole, amount, &mut random_stream(seed, &[])).unwrap();
         let [dropped, added, noisy, hidden] = Corruption::ALL.map(apply);
         let (edges, share) =
             (whole.edge_count(), |total: usize| (amount * total as f64).round() as usize);
 
-        assert!(contains(&whole, &dropped.graph) && contains(&added.graph, &whole));
-        assert_eq!(dropped.graph.edge_count(), edges - share(edges));
-        assert_eq!(added.graph.edge_count(), (edges + share(edges)).min(nodes * (nodes - 1) / 2));
-        assert_eq!(noisy.graph.pairs(), whole.pairs());
-        assert_eq!(noisy.graph == whole, amount == 0.0 || edges == 0);
+        assert!(contains(&whole, &dropped) && contains(&added, &whole));
+        assert_eq!(dropped.edge_count(), edges - share(edges));
+        assert_eq!(added.edge_count(), (edges + share(edges)).min(pairs));
+        assert_eq!(noisy.pairs(), whole.pairs());
+        assert_eq!(noisy == whole, amount == 0.0 || edges == 0);
 
-        let seen = hidden.seen.unwrap();
+        let seen: Vec<_> = (0..nodes).filter(|&u| !hidden.unseen().contains(&(u as u32))).collect();
         assert_eq!(seen.len(), (nodes - share(nodes)).max(1));
-        assert_eq!(hidden.graph.induced(&seen), whole.induced(&seen));
-        assert_eq!(hidden.graph.edge_count(), whole.induced(&seen).unwrap().edge_count());
+        assert_eq!(hidden.induced(&seen), whole.induced(&seen));
+        assert_eq!(hidden.edge_count(), whole.induced(&seen).unwrap().edge_count());
+        for kind in [Corruption::DroppedEdges, Corruption::AddedEdges, Corruption::WeightNoise] {
+            let again = kind.apply(&hidden, amount, &mut random_stream(seed, &[])).unwrap();
+            assert_eq!(
+                (again.unseen(), again.is_directed()),
+                (hidden.unseen(), whole.is_directed())
+            );
+        }
     }
 }
 

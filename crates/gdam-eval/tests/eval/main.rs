@@ -2,11 +2,12 @@
 
 mod baseline;
 mod corruption;
+mod evaluation;
 mod spectral;
 mod sweep;
 mod theory;
 
-use gdam_core::Laplacian;
+use gdam_core::{Kind, Laplacian};
 use gdam_eval::random_stream;
 use rand::RngExt;
 
@@ -17,6 +18,17 @@ fn graph(nodes: usize, seed: u64) -> Laplacian {
     let pairs = (0..nodes).flat_map(|v| (0..v).map(move |u| (u, v)));
     let mut weight = || f64::from(random.random::<f64>() < density) * random.random_range(0.1..3.0);
     Laplacian::from_edges(nodes, pairs.map(|(u, v)| (u, v, weight()))).unwrap()
+}
+
+/// Signed for an odd `seed`, and directed for every other pair of seeds.
+fn of_any_kind(nodes: usize, seed: u64) -> Laplacian {
+    let kind = Kind { signed: seed % 2 == 1, directed: seed % 4 >= 2 };
+    let mut random = random_stream(seed, &[]);
+    let (forward, backward) = (graph(nodes, seed), graph(nodes, seed + 1));
+    let backward = backward.edges().filter(|_| kind.directed).map(|(u, v, weight)| (v, u, weight));
+    let mut sign = || if kind.signed && random.random() { -1.0 } else { 1.0 };
+    let edges = forward.edges().chain(backward).map(|(u, v, weight)| (u, v, sign() * weight));
+    Laplacian::of_kind(kind, nodes, edges).unwrap()
 }
 
 #[track_caller]
