@@ -18,6 +18,7 @@
 
 mod baseline;
 mod corruption;
+pub mod inspection;
 mod random;
 mod spectral;
 mod sweep;
