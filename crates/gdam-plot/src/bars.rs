@@ -23,7 +23,7 @@ const ROW: f64 = 20.0;
 pub struct Bars {
     title: String,
     axis: String,
-    bars: Vec<(String, f64, Colour)>,
+    bars: Vec<(String, f64, Colour, String)>,
 }
 
 impl Bars {
@@ -44,14 +44,22 @@ impl Bars {
 
     /// Adds a bar of another colour.
     pub fn coloured_bar(mut self, name: impl Into<String>, value: f64, colour: Colour) -> Self {
-        self.bars.push((name.into(), value, colour));
+        self.bars.push((name.into(), value, colour, number(value)));
+        self
+    }
+
+    /// Writes `note` beside the last bar, in place of its value.
+    pub fn noted(mut self, note: impl Into<String>) -> Self {
+        if let Some(bar) = self.bars.last_mut() {
+            bar.3 = note.into();
+        }
         self
     }
 
     /// Draws the chart.
     pub fn figure(&self) -> Figure {
         let names: Vec<_> = self.bars.iter().map(|bar| Label::new(&bar.0).within(170.0)).collect();
-        let values: Vec<_> = self.bars.iter().map(|bar| Label::numeric(&number(bar.1))).collect();
+        let values: Vec<_> = self.bars.iter().map(|bar| Label::numeric(&bar.3).within(150.0)).collect();
         let scale = Scale::linear(self.bars.iter().map(|bar| bar.1).chain([0.0]));
         let left = Label::widest(&names).max(14.0) + 12.0;
         let width = WIDTH - left - Label::widest(&values).max(14.0) - 12.0;
@@ -61,7 +69,7 @@ impl Bars {
         let zero = left + scale.share(0.0) * width;
         let body = html! {
             path d=(Path::lines(ticks.iter().map(|tick| upwards(tick.0)))) stroke=(GRID) {}
-            @for (row, &(_, value, colour)) in self.bars.iter().enumerate() {
+            @for (row, &(_, value, colour, _)) in self.bars.iter().enumerate() {
                 @let y = 6.0 + ROW * (row as f64 + 0.5);
                 @let end = if value.is_finite() { left + scale.share(value) * width } else { zero };
                 (names[row].end(left - 6.0, y))

@@ -25,6 +25,9 @@ pub struct Changes<Node = usize> {
     pub nodes_gained: Vec<NodeChange<Node>>,
     /// Nodes whose weight fell.
     pub nodes_lost: Vec<NodeChange<Node>>,
+    /// Whether each edge leads from its source to its target.
+    #[serde(skip)]
+    pub is_directed: bool,
 }
 
 /// An edge's weight in both graphs, 0 where it is absent.
@@ -91,6 +94,7 @@ pub fn changes(before: &Laplacian, after: &Laplacian) -> Result<Changes> {
         edges_lost: edges(-1.0),
         nodes_gained: nodes(1.0),
         nodes_lost: nodes(-1.0),
+        is_directed: before.is_directed(),
     })
 }
 
@@ -135,6 +139,7 @@ impl Changes {
             edges_lost: self.edges_lost.into_iter().map(edge).collect(),
             nodes_gained: self.nodes_gained.into_iter().map(node).collect(),
             nodes_lost: self.nodes_lost.into_iter().map(node).collect(),
+            is_directed: self.is_directed,
         }
     }
 }
