@@ -117,12 +117,15 @@ fn main() -> ExitCode {
     let (out, job) = (&mut io::BufWriter::new(io::stdout().lock()), Job::default());
     let ran = arguments.command.run(out, &job);
     terminal::print_notes(&job);
-    match ran.and_then(|status| Ok(out.flush().map(|()| status)?)) {
+    // A reader that closes the pipe has all that it wants, as `head` does.
+    let is_closed = |error: &io::Error| error.kind() == ErrorKind::BrokenPipe;
+    let flushed = |status| match out.flush() {
+        Err(error) if !is_closed(&error) => Err(error.into()),
+        _ => Ok(status),
+    };
+    match ran.and_then(flushed) {
         Ok(status) => status,
-        // The reader has all that it wants, as `head` does.
-        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) => {
-            ExitCode::SUCCESS
-        }
+        Err(error) if error.downcast_ref().is_some_and(is_closed) => ExitCode::SUCCESS,
         Err(error) => {
             let message = (error.downcast_ref().map(gdam::Error::message))
                 .or_else(|| error.downcast_ref().map(gdam_io::Error::message));

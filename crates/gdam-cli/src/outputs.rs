@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
-use gdam::{Entry, Job};
+use gdam::{Entry, Job, Output};
+use gdam_io::Format;
 pub use gdam_io::Protected;
-use gdam_io::{Format, align, encode_graphs, message};
 
 use crate::values::one_of;
 
@@ -19,6 +19,11 @@ pub struct Writing {
 }
 
 impl Writing {
+    /// Where to write, and how.
+    pub fn to<'a>(&self, path: &'a Path, protected: &Protected<'a>) -> Output<'a> {
+        Output { path, format: self.to, inputs: protected.0 }
+    }
+
     /// Writes to a file, a folder or, for `-`, to `out`.
     pub fn write(
         &self,
@@ -28,28 +33,10 @@ impl Writing {
         out: &mut impl Write,
         job: &Job,
     ) -> Result<()> {
-        let (ids, mut graphs): (Vec<_>, Vec<_>) =
-            entries.into_iter().map(|entry| (entry.id, entry.graph)).unzip();
-        // Without names, only a common order of nodes keeps the graphs comparable.
-        if self.loses_names(path) {
-            graphs = align(graphs)?;
+        let output = self.to(path, protected);
+        if path.as_os_str() == "-" {
+            return Ok(out.write_all(&output.encode(entries, job)?)?);
         }
-        let graphs: Vec<_> = ids.iter().map(String::as_str).zip(&graphs).collect();
-        let notes = if path.as_os_str() == "-" {
-            let (bytes, notes) = encode_graphs(&graphs, self.to.unwrap_or(Format::Csv))?;
-            out.write_all(&bytes)?;
-            notes
-        } else {
-            protected.write_graphs(path, &graphs, self.to)?
-        };
-        for note in notes {
-            job.note(message![format!("{}: ", path.display()), note.message()]);
-        }
-        Ok(())
-    }
-
-    pub fn loses_names(&self, path: &Path) -> bool {
-        let format = self.to.or(Format::from_path(path));
-        matches!(format, Some(Format::MatrixMarket | Format::Npy | Format::Npz))
+        Ok(output.write(entries, job)?)
     }
 }

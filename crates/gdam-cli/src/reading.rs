@@ -34,7 +34,8 @@ fn negation(setting: &Setting) -> String {
 fn flags(setting: &'static Setting) -> Vec<Arg> {
     let named = |name: String| Arg::new(&name).long(name).help_heading(setting.heading);
     let flag = named(setting.name.into()).help(setting.help).visible_aliases(setting.alias);
-    match setting.value {
+    let flag = if setting.name == "labels" { flag.conflicts_with("label") } else { flag };
+    match setting.takes {
         Takes::Switch { off_help } => {
             let off = off_help.map(|help| named(negation(setting)).help(help));
             let both = [flag].into_iter().chain(off.map(|off| off.conflicts_with(setting.name)));
@@ -72,7 +73,7 @@ impl<const LABELS: bool> FromArgMatches for Reading<LABELS> {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for setting in Self::settings() {
-            let values: Vec<&str> = match setting.value {
+            let values: Vec<&str> = match setting.takes {
                 Takes::Switch { .. } if matches.get_flag(setting.name) => vec!["true"],
                 Takes::Switch { off_help: Some(_) } if matches.get_flag(&negation(setting)) => {
                     vec!["false"]
@@ -95,7 +96,7 @@ pub fn join_choices(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> 
         let completes = |flag: &OsString| {
             let name = flag.to_str().and_then(|flag| flag.strip_prefix("--"));
             SETTINGS.iter().filter(|setting| Some(setting.name) == name).any(|setting| {
-                matches!(setting.value, Takes::Choice { choices, bare: Some(_), .. }
+                matches!(setting.takes, Takes::Choice { choices, bare: Some(_), .. }
                     if choices.iter().any(|choice| argument == *choice))
             })
         };
@@ -109,7 +110,7 @@ pub fn join_choices(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> 
 
 /// A setting as it would be typed.
 pub fn as_typed(name: &str, value: &str) -> String {
-    let takes = SETTINGS.iter().find(|setting| setting.name == name).map(|setting| &setting.value);
+    let takes = SETTINGS.iter().find(|setting| setting.name == name).map(|setting| &setting.takes);
     match takes {
         Some(Takes::Switch { .. }) if value == "true" => format!("--{name}"),
         Some(Takes::Switch { .. }) => format!("--no-{name}"),

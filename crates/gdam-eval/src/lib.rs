@@ -18,12 +18,9 @@
 
 mod baseline;
 mod corruption;
-<<<<<<< HEAD
 mod evaluation;
 mod matcher;
-=======
 pub mod inspection;
->>>>>>> questions
 mod random;
 mod share;
 mod spectral;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use gdam_core::{
-    FalseAccept, Graphs, HIDDEN, Index, Judgement, Kind, Laplacian, Match, Outcome, Recall,
+    FalseAccept, HIDDEN, Index, Judgement, Kind, Laplacian, Match, Outcome, Recall,
     RecallOptions, Solver, Temperature,
 };
 use gdam_io::{NamedGraph, Remedy, message};
@@ -126,7 +126,7 @@ impl Answer {
     /// The recalled graph in the store's own numbers.
     pub(crate) fn recalled(&self) -> Result<Cow<'_, Laplacian>> {
         Ok(match &self.recalled {
-            Recalled::Stored(index) => self.fitted.store.graph(*index)?,
+            Recalled::Stored(index) => Cow::Owned(self.fitted.store.graph(*index)?),
             Recalled::Blend(graph) => Cow::Borrowed(graph),
         })
     }

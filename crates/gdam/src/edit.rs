@@ -159,7 +159,7 @@ fn add(edit: &mut Edit, inputs: Inputs, options: &AddOptions, job: &Job) -> Resu
 }
 
 fn newest_has_a_label(store: &Store) -> Result<bool> {
-    let newest = store.labels()?.iter().rposition(|&label| label != gdam_core::HIDDEN);
+    let newest = store.latest()?;
     newest.map_or(Ok(false), |index| Ok(store.id(index)? != store.label(index)?))
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use gdam_core::Progress;
 use gdam_datasets::{chain_graph, correlation_graph, signed_correlation_graph};
-use gdam_io::{Builders, Entry, Loader, NamedGraph, ReadOptions, Recipe, Remedy, Weight};
+use gdam_io::{Builders, Entry, Loader, MAX_GRAPHS, NamedGraph, ReadOptions, Real, Recipe, Remedy};
 use gdam_store::Store;
 
 use crate::error::refuse;
+use crate::naming::Names;
 use crate::{Job, Result};
 
 const BUILDERS: Builders = Builders {
@@ -29,7 +30,7 @@ pub type Maker<'a, T> = Box<dyn FnOnce(&mut Loader) -> gdam_io::Result<Vec<T>> +
 pub enum Input<'a> {
     /// Files, folders, or `-` for standard input.
     Paths(Vec<PathBuf>),
-    /// Graphs that have IDs and labels.
+    /// Graphs with IDs and labels. Those with an empty ID are numbered.
     Entries(Maker<'a, Entry>),
     /// Graphs that have none. They are numbered, unless [`Inputs::ids`] names them.
     Graphs(Maker<'a, NamedGraph>),
@@ -46,6 +47,8 @@ pub struct Inputs<'a> {
     pub ids: Option<Vec<String>>,
     /// A label for each graph, in place of its own.
     pub labels: Option<Vec<String>>,
+    /// For each graph, the nodes that it has seen. It then names those, and its others are unseen.
+    pub seen: Option<Vec<Vec<String>>>,
     /// The ID of the only graph in the files, from which a pattern then takes its label.
     pub id: Option<String>,
     /// Files among the paths that are no graphs, such as a list of nodes.
@@ -59,6 +62,8 @@ pub(crate) enum Purpose {
     Asking,
     /// Asking, where each query's label is known.
     Labelled,
+    /// Asking, where a table without rows is a graph without edges.
+    Checking,
 }
 
 impl<'a> Inputs<'a> {
@@ -70,16 +75,16 @@ impl<'a> Inputs<'a> {
 
     /// Graphs that were read or built before.
     pub fn entries(entries: Vec<Entry>) -> Self {
-        let conform = |loader: &mut Loader| {
-            let one = |entry: Entry| Ok(Entry { graph: loader.graph(entry.graph)?, ..entry });
+        let make = |loader: &mut Loader| {
+            let one = |entry: Entry| Ok(Entry { graph: conform(loader, entry.graph)?, ..entry });
             entries.into_iter().map(one).collect()
         };
-        Self { parts: vec![Input::Entries(Box::new(conform))], ..Self::default() }
+        Self { parts: vec![Input::Entries(Box::new(make))], ..Self::default() }
     }
 
     /// Weight matrices of `order` rows, one after another. Their rows are called `nodes`, or else
     /// `0` to `order − 1`. A row and column of NaN is an unseen node.
-    pub fn stack<T: Weight>(values: &'a [T], order: usize, nodes: Option<Arc<[String]>>) -> Self {
+    pub fn stack<T: Real>(values: &'a [T], order: usize, nodes: Option<Arc<[String]>>) -> Result<Self> {
         let size = order.saturating_mul(order).max(1);
         let slices = (PIECE_ENTRIES / size).max(rayon::current_num_threads());
         let is_several = values.len() > size;
@@ -87,8 +92,11 @@ impl<'a> Inputs<'a> {
             let (nodes, first) = (nodes.clone(), is_several.then_some(piece * slices));
             Input::Graphs(Box::new(move |loader| loader.stack(nodes.as_ref(), order, values, first)))
         };
+        if values.len() / size > MAX_GRAPHS {
+            refuse!(format!("the stack has {} graphs, but the limit is {MAX_GRAPHS}", values.len() / size));
+        }
         let parts = values.chunks(size.saturating_mul(slices)).enumerate().map(piece).collect();
-        Self { parts, ..Self::default() }
+        Ok(Self { parts, ..Self::default() })
     }
 
     /// Sets reading options by the names of the command's flags, such as `("by", "carrier")`.
@@ -125,24 +133,31 @@ impl<'a> Inputs<'a> {
         then: &mut dyn FnMut(Vec<Entry>) -> Result<()>,
     ) -> Result<Recipe> {
         let mut loader = self.loader(store, purpose, job.progress())?;
-        let mut names = Names { ids: self.ids, labels: self.labels, count: 0 };
-        let mut number = store.map_or(0, Store::len);
-        for part in self.parts {
+        let labeller = self.id.as_ref().map(|_| self.loader(store, purpose, job.progress())).transpose()?;
+        if labeller.is_some() {
+            loader = loader.unlabelled();
+        }
+        let numbered_in = store.filter(|_| purpose == Purpose::Storing);
+        let next_number = numbered_in.map_or(0, Store::len);
+        let Self { parts, ids, labels, seen, id, .. } = self;
+        let mut names = Names { ids, labels, seen, numbered_in, next_number, count: 0 };
+        for part in parts {
             job.progress().check()?;
             match part {
-                Input::Paths(paths) => loader.stream(&paths, |batch| then(names.given(batch)))?,
-                Input::Entries(make) => then(names.given(make(&mut loader)?))?,
-                Input::Graphs(make) => {
-                    let mut entries = Vec::new();
-                    for (place, graph) in (names.count..).zip(make(&mut loader)?) {
-                        let id = match (store, purpose) {
-                            _ if names.ids.is_some() => String::new(),
-                            (Some(store), Purpose::Storing) => free_number(store, &mut number)?,
-                            _ => format!("query {place}"),
-                        };
-                        entries.push(Entry::new(id, graph));
+                Input::Paths(paths) => loader.stream(&paths, |mut batch| {
+                    if let Some((id, labeller)) = id.as_ref().zip(labeller.as_ref()) {
+                        if names.count + batch.len() > 1 {
+                            refuse!(Remedy::Option("id"), " names one graph, but there are more");
+                        }
+                        batch = batch.into_iter().map(|entry| Entry::new(id, entry.graph)).collect();
+                        labeller.label(&mut batch)?;
                     }
-                    then(names.given(entries))?;
+                    then(names.given(batch)?)
+                })?,
+                Input::Entries(make) => then(names.given(make(&mut loader)?)?)?,
+                Input::Graphs(make) => {
+                    let unnamed = make(&mut loader)?.into_iter().map(|graph| Entry::new("", graph));
+                    then(names.given(unnamed.collect())?)?;
                 }
             }
         }
@@ -153,7 +168,7 @@ impl<'a> Inputs<'a> {
 
     fn loader<'p>(
         &self,
-        store: Option<&Store>,
+        store: Option<&'p Store>,
         purpose: Purpose,
         progress: &'p Progress,
     ) -> Result<Loader<'p>> {
@@ -163,73 +178,33 @@ impl<'a> Inputs<'a> {
                 Loader::for_store(&self.options, &recipe, nodes, BUILDERS, progress)?
             }
             // An empty memory's options are as good as given: the first graphs must fit them.
-            Some(store) => Loader::new(&self.options.or_given(&recipe_in(store))?, BUILDERS, progress)?,
+            Some(store) => Loader::new(&or_given(&self.options, &recipe_in(store))?, BUILDERS, progress)?,
             None => Loader::new(&self.options, BUILDERS, progress)?,
         };
-        if purpose == Purpose::Asking || self.labels.is_some() {
+        if matches!(purpose, Purpose::Asking | Purpose::Checking) || self.labels.is_some() {
             loader = loader.unlabelled();
         }
-        if let Some(id) = &self.id {
-            loader = loader.with_id(id);
+        if purpose == Purpose::Checking {
+            loader = loader.allowing_empty();
         }
         Ok(self.skipped.iter().fold(loader, Loader::except))
     }
+}
+
+fn conform(loader: &mut Loader, graph: NamedGraph) -> gdam_io::Result<NamedGraph> {
+    let NamedGraph { nodes, laplacian } = graph;
+    let made = loader.network(&nodes, laplacian.edges(), laplacian.is_directed())?;
+    let laplacian = made.laplacian.with_unseen(laplacian.unseen().iter().map(|&node| node as usize))?;
+    Ok(NamedGraph { nodes, laplacian })
+}
+
+fn or_given(options: &ReadOptions, recipe: &Recipe) -> Result<ReadOptions> {
+    let mut options = options.clone();
+    recipe.settings().into_iter().try_for_each(|(name, value)| options.set(name, value))?;
+    Ok(options)
 }
 
 pub(crate) fn recipe_in(store: &Store) -> Recipe {
     Recipe::from_stored(store.settings().recipe.iter().map(|(name, value)| (name, value)))
 }
 
-/// What a store that is built with `options` remembers.
-pub(crate) fn recipe_of(options: &ReadOptions) -> Result<Recipe> {
-    Ok(Loader::new(options, BUILDERS, Progress::unwatched())?.recipe())
-}
-
-/// The lowest number from `next` on that is no graph's ID.
-fn free_number(store: &Store, next: &mut usize) -> Result<String> {
-    while store.find(&next.to_string())?.is_some() {
-        *next += 1;
-    }
-    *next += 1;
-    Ok((*next - 1).to_string())
-}
-
-/// The IDs and labels that the caller gave, and how many graphs have come.
-struct Names {
-    ids: Option<Vec<String>>,
-    labels: Option<Vec<String>>,
-    count: usize,
-}
-
-impl Names {
-    /// A given label comes first, then the graph's own, then its ID. Graphs beyond the end of a
-    /// list are only counted, for [`check_lengths`](Self::check_lengths).
-    fn given(&mut self, mut entries: Vec<Entry>) -> Vec<Entry> {
-        let first = self.count;
-        self.count += entries.len();
-        let listed = [&self.ids, &self.labels].into_iter().flatten().map(Vec::len).min();
-        entries.truncate(listed.unwrap_or(usize::MAX).saturating_sub(first));
-        for (place, entry) in (first..).zip(&mut entries) {
-            if let Some(ids) = &self.ids {
-                if entry.label == entry.id {
-                    entry.label.clone_from(&ids[place]);
-                }
-                entry.id.clone_from(&ids[place]);
-            }
-            if let Some(labels) = &self.labels {
-                entry.label.clone_from(&labels[place]);
-            }
-        }
-        entries
-    }
-
-    fn check_lengths(&self) -> Result<()> {
-        for (name, list) in [("ids", &self.ids), ("labels", &self.labels)] {
-            if let Some(list) = list.as_ref().filter(|list| list.len() != self.count) {
-                let fact = format!(" has {} values for {} graphs", list.len(), self.count);
-                refuse!(Remedy::Option(name), fact);
-            }
-        }
-        Ok(())
-    }
-}

@@ -35,6 +35,8 @@ mod inputs;
 mod inspection;
 mod job;
 mod memory;
+mod naming;
+mod output;
 mod queries;
 mod report;
 mod selection;
@@ -52,6 +54,7 @@ pub use inputs::{Input, Inputs, Maker};
 pub use inspection::*;
 pub use job::Job;
 pub use memory::Memory;
+pub use output::Output;
 pub use queries::{Alignment, Queries, Seen};
 pub use report::*;
 

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use gdam_core::{Geometry, Progress};
-use gdam_io::{Entry, NamedGraph, ReadOptions, Recipe};
+use gdam_io::{Entry, NamedGraph, ReadOptions, Recipe, Remedy, SETTINGS, Setting};
 use gdam_store::{Settings, Snapshot, Store};
 
+use crate::error::refuse;
 use crate::inputs::{self, Purpose};
 use crate::selection::select;
 use crate::{Fitted, Inputs, Job, Result, counted};
@@ -26,10 +27,26 @@ impl Memory {
         Self::detached(Store::new(Settings { geometry, directed: false, recipe: Vec::new() }))
     }
 
-    /// An empty memory that will read its graphs with `options`.
-    pub fn with_options(geometry: Geometry, options: &ReadOptions) -> Result<Self> {
-        let recipe = inputs::recipe_of(options)?;
-        let (directed, recipe) = (recipe.is_directed(), recipe.to_stored());
+    /// An empty memory that will read its graphs with these options, named as the command's flags.
+    ///
+    /// Fails on one that describes a single file or selects from it, which no memory remembers.
+    pub fn with_options<'s>(
+        geometry: Geometry,
+        options: impl IntoIterator<Item = (&'s str, &'s str)>,
+    ) -> Result<Self> {
+        let (mut checked, mut recipe) = (ReadOptions::default(), Vec::new());
+        for (name, value) in options {
+            checked.set(name, value)?;
+            let name = name.replace('_', "-");
+            // Folding is forgotten only because an undirected store implies it.
+            let is_forgotten = |known: &&Setting| !known.is_remembered && known.name != "undirected";
+            if let Some(setting) = SETTINGS.iter().filter(is_forgotten).find(|s| s.name == name) {
+                let fact = " is about some files and not about the memory, so give it where they are read";
+                refuse!(Remedy::Option(setting.name), fact);
+            }
+            recipe.push((name, value.to_owned()));
+        }
+        let directed = checked.directed == Some(true);
         Ok(Self::detached(Store::new(Settings { geometry, directed, recipe })))
     }
 
@@ -157,7 +174,7 @@ impl Memory {
 
     /// The graphs that these IDs or globs name, or all if there are none, each over the nodes
     /// that it came with. They are read one at a time.
-    pub fn export(
+    pub fn entries(
         &self,
         patterns: &[impl AsRef<str>],
     ) -> Result<impl ExactSizeIterator<Item = Result<Entry>>> {
@@ -173,11 +190,12 @@ impl Memory {
         let signed = if self.is_signed() { "signed " } else { "" };
         let directed = if self.is_directed() { "directed " } else { "" };
         let mut graphs = counted(self.len(), &format!("{signed}{directed}graph"));
-        let labels = self.store.view(Progress::unwatched())?.label_count();
+        let view = self.store.view(Progress::unwatched())?;
+        let labels = view.label_count();
         if labels < self.len() {
             graphs += &format!(" with {}", counted(labels, "label"));
         }
-        let nodes = counted(self.nodes()?.len(), "node");
+        let nodes = counted(view.graphs.live_node_count(), "node");
         Ok(format!("{graphs} over {nodes}, {} geometry", self.geometry()))
     }
 }

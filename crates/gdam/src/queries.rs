@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gdam_core::{Graphs, Laplacian, RecallOptions};
+use gdam_core::{Laplacian, RecallOptions};
 use gdam_io::{Entry, NamedGraph, Remedy, message};
 use rayon::prelude::*;
 
@@ -148,7 +148,7 @@ impl Fitted {
                 graph = self.seen_only(&graph, &self.places_of(&id, names, alignment)?)?;
             }
         }
-        let seen = self.store.live_node_count().saturating_sub(graph.unseen().len());
+        let seen = self.store.node_names()?.len().saturating_sub(graph.unseen().len());
         if seen < 2 && !graph.unseen().is_empty() {
             refuse!(format!(
                 "query {id:?} has seen {seen} of the store's nodes, but a partial query needs 2"

@@ -79,10 +79,10 @@ fn matrices_are_numbered_or_named_and_a_failure_changes_nothing() {
     let stack = [0.0_f32, 1.0, 1.0, 0.0, 0.0, 2.0, 2.0, 0.0];
     let named = |ids: &[&str]| Inputs {
         ids: Some(ids.iter().map(|&id| id.to_owned()).collect()),
-        ..Inputs::stack(&stack, 2, None)
+        ..Inputs::stack(&stack, 2, None).unwrap()
     };
     memory.add(named(&["x", "3"]), &AddOptions::default(), &job).unwrap();
-    memory.add(Inputs::stack(&stack, 2, None), &AddOptions::default(), &job).unwrap();
+    memory.add(Inputs::stack(&stack, 2, None).unwrap(), &AddOptions::default(), &job).unwrap();
     let error = memory.add(named(&["y"]), &AddOptions::default(), &job).unwrap_err();
     assert!(error.to_string().contains("1 values for 2 graphs"), "{error}");
     job.progress().cancel();

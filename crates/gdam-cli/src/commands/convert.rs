@@ -27,7 +27,10 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
         let inputs = [self.input];
-        let entries = with_progress("reading", job, || self.reading.inputs(&inputs).read(job))?;
+        let mut read = self.reading.inputs(&inputs);
+        // Graphs that are only written again need not be comparable.
+        read.options.any_size = Some(true);
+        let entries = with_progress("reading", job, || read.read(job))?;
         self.writing.write(&self.output, entries, &Protected(&inputs), out, job)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use gdam::{Entry, Job, Memory};
+use gdam::{Job, Memory};
 
 use crate::outputs::{Protected, Writing};
 
@@ -25,11 +25,9 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
-        let memory = Memory::open(&self.store)?;
-        // Rows without names must be those of the store, whichever graphs are chosen.
-        let is_unnamed = self.writing.loses_names(&self.out);
-        let widen = |entry: Entry| if is_unnamed { memory.get(&entry.id) } else { Ok(entry) };
-        let entries = memory.export(&self.ids)?.map(|entry| widen(entry?));
-        self.writing.write(&self.out, entries.collect::<Result<_, _>>()?, &Protected(&[]), out, job)
+        let protected = Protected(&[]);
+        let output = self.writing.to(&self.out, &protected);
+        let entries = Memory::open(&self.store)?.entries_for(&output, &self.ids)?;
+        self.writing.write(&self.out, entries, &protected, out, job)
     }
 }

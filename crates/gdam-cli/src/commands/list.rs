@@ -56,7 +56,7 @@ impl List {
             let graph = graph.laplacian;
             [id, label, graph.edge_count().to_string(), number(graph.total_weight())]
         };
-        let rows = memory.export(&[""; 0])?.map(|entry| entry.map(row));
+        let rows = memory.entries(&[""; 0])?.map(|entry| entry.map(row));
         let rows = rows.collect::<Result<Vec<_>, _>>()?;
         writeln!(out, "{}: {}", self.store.display(), memory.describe()?)?;
         if !settings.is_empty() {

@@ -10,7 +10,7 @@ use gdam_plot::number;
 
 use crate::outputs::{Protected, Writing};
 use crate::reading::{Aligning, Reading};
-use crate::terminal::{csv_cell, json_line, printable, table, with_progress};
+use crate::terminal::{csv_cell, json_line, note, printable, table, with_progress};
 use crate::values::{above_zero, at_least_one};
 
 #[derive(Args)]
@@ -100,7 +100,11 @@ impl Recall {
             _ if self.json => answers.iter().try_for_each(|answer| json_line(out, answer))?,
             _ if self.csv => print_csv(out, &answers)?,
             [only] => print_one(out, only)?,
-            _ => print_many(out, &answers)?,
+            _ => {
+                let too_small = answers.iter().find_map(|answer| answer.judgement.reason.too_small);
+                too_small.into_iter().for_each(note);
+                print_many(out, &answers)?;
+            }
         }
         Ok(())
     }
@@ -148,7 +152,7 @@ fn print_many(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
             .map(|found| format!("{} {}", found.id, number(found.distance)))
             .collect();
         let reason = &judgement.reason;
-        let doubt = if reason.is_plain() { String::new() } else { reason.to_string() };
+        let doubt = if reason.is_plain() { String::new() } else { reason.brief().to_string() };
         let remark = format!("{doubt}{}", ending(answer)).trim_start_matches("; ").to_owned();
         [
             answer.query.clone(),
