@@ -25,7 +25,8 @@ pub fn symmetric_eigen(order: usize, matrix: &[f64]) -> Result<Eigen> {
 }
 
 impl Laplacian {
-    /// The eigenvalues of L, ascending, in O(n³). Fails above [`MAX_DENSE_NODES`].
+    /// The eigenvalues of L, ascending, in O(n³). A directed graph has 2n.
+    /// Fails above [`MAX_DENSE_NODES`].
     ///
     /// ```
     /// let edge = gdam_core::Laplacian::from_edges(2, [(0, 1, 1.5)])?;
@@ -44,10 +45,17 @@ impl Laplacian {
     }
 
     fn decompose(&self, vectors: ComputeEigenvectors) -> Result<Eigen> {
-        let mut eigen = decompose(self.node_count(), &self.to_matrix()?, vectors)?;
-        // L has no negative eigenvalue, so one that rounding made is a zero.
-        eigen.values.iter_mut().filter(|value| **value <= 0.0).for_each(|value| *value = 0.0);
+        let mut eigen = decompose(self.order(), &self.to_matrix()?, vectors)?;
+        if !self.is_signed() {
+            // L has no negative eigenvalue, so one that rounding made is a zero.
+            eigen.values.iter_mut().filter(|value| **value <= 0.0).for_each(|value| *value = 0.0);
+        }
         Ok(eigen)
+    }
+
+    /// The number of rows of L.
+    pub(crate) fn order(&self) -> usize {
+        self.node_count() << usize::from(self.is_directed())
     }
 }
 

@@ -49,7 +49,7 @@ impl EuDam {
     /// Stores vec(L) of each graph. Fails if there are none or their sizes differ.
     pub fn from_graphs(graphs: &[Laplacian]) -> Result<Self> {
         for graph in graphs {
-            Error::check_size(graphs[0].node_count(), graph.node_count())?;
+            graph.check_like(graphs[0].node_count(), graphs[0].is_directed())?;
         }
         Self::from_vectors(graphs.iter().map(Laplacian::to_matrix).collect::<Result<_>>()?)
     }

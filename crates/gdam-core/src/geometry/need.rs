@@ -52,7 +52,7 @@ impl Need<'_> {
         let radius = self.radius(nearest.distance, last_of_top.distance);
         candidates.retain(|candidate| candidate.distance <= radius);
         candidates.sort_unstable_by(order);
-        Found { neighbours: candidates, rival, distance_error: 0.0 }
+        Found { neighbours: candidates, rival, distance_error: 0.0, is_metric: false }
     }
 }
 
@@ -64,6 +64,8 @@ pub(crate) struct Found {
     pub rival: Option<Neighbour>,
     /// The largest [`Norm::error`](crate::Norm::error) among the neighbours.
     pub distance_error: f64,
+    /// Whether all distances were over the same nodes, and obey the triangle inequality.
+    pub is_metric: bool,
 }
 
 impl Found {

@@ -57,8 +57,7 @@ impl<'a> Dynamics<'a> {
     /// than on all, so for such a query [`Temperature::Auto`] takes the first step at β = ∞.
     fn starting_from(self, query: &Laplacian, found: &Found) -> Result<Self> {
         let starts_at_nearest = self.is_auto() && !query.unseen().is_empty();
-        let dynamics = if query.unseen().is_empty() { self.knowing(found) } else { self };
-        Self { starts_at_nearest, ..dynamics }.cooled_for(found)
+        Self { starts_at_nearest, ..self.knowing(found) }.cooled_for(found)
     }
 
     /// The memories that can hold weight.
@@ -74,14 +73,13 @@ impl<'a> Dynamics<'a> {
     }
 
     /// Spares the search from the nearest memory where the triangle inequality shows that no
-    /// other is within its reach. `found` must come from a query over all nodes.
+    /// other is within its reach.
     fn knowing(mut self, found: &Found) -> Self {
         let mut nearest = found.nearest();
         let clear = |distance: f64| distance * (1.0 - 1e-9) - nearest.distance > self.need().reach;
-        let is_metric = self.index.geometry().is_operator_norm();
-        if is_metric && found.neighbours.get(1).is_some_and(|second| clear(second.distance)) {
+        if found.is_metric && found.neighbours.get(1).is_some_and(|second| clear(second.distance)) {
             nearest.distance = 0.0;
-            let alone = Found { neighbours: vec![nearest], rival: None, distance_error: 0.0 };
+            let alone = Found { neighbours: vec![nearest], rival: None, distance_error: 0.0, ..*found };
             self.known = Some((nearest.index, alone));
         }
         self
@@ -227,7 +225,7 @@ impl<'a> Dynamics<'a> {
         }
         let nearest = nearest()?;
         let (query, nearest) = (query.seen_by(&nearest)?, nearest.seen_by(query)?);
-        query.cover()?.norm_of_difference(&*nearest.cover()?, self.options.solver)
+        query.watched_norm_of_difference(&nearest, self.options.solver, self.index.view().progress)
     }
 
     /// Σ wᵢ Lᵢ in the units of the heaviest memory, and the share of that memory and its copies.

@@ -22,7 +22,7 @@ pub(super) fn nearest_is_settled(
 ) -> Result<bool> {
     let count = index.count();
     let [first, second, .., farthest] = found.neighbours[..] else { return Ok(false) };
-    if next.shares.len() < count || steps_left == 0 || !index.geometry().is_operator_norm() {
+    if next.shares.len() < count || steps_left == 0 || !found.is_metric {
         return Ok(false);
     }
     let room = (second.distance - first.distance) / 2.0 - SLACK * farthest.distance;
@@ -39,6 +39,6 @@ pub(super) fn nearest_is_settled(
         return Ok(false);
     }
     let (from, to) = (index.mixture(&state.shares, 1.0)?, index.mixture(&next.shares, 1.0)?);
-    let moved = from.norm_of_difference(&to, Solver::Fast)?;
+    let moved = from.watched_norm_of_difference(&to, Solver::Fast, index.view().progress)?;
     Ok(moved.value + moved.error < largest_move)
 }

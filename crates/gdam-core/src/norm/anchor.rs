@@ -4,7 +4,7 @@ use super::difference::Difference;
 use super::lanczos::Lanczos;
 use super::packed::Packed;
 use super::{Norm, Rows, Scaled, Solver};
-use crate::Result;
+use crate::{Progress, Result};
 use crate::eigen::dense_norm;
 
 /// Up to this order, a norm that Lanczos could not settle goes to the dense solver.
@@ -16,11 +16,17 @@ pub(crate) struct Anchor<'a> {
     used: bool,
     packed: Option<Packed>,
     lanczos: Lanczos,
+    progress: &'a Progress,
 }
 
 impl<'a> Anchor<'a> {
     pub fn new(graph: Scaled<'a>) -> Self {
-        Self { graph, used: false, packed: None, lanczos: Lanczos::default() }
+        Self { graph, used: false, packed: None, lanczos: Lanczos::default(), progress: Progress::unwatched() }
+    }
+
+    /// Makes an iteration fail once `progress` is cancelled.
+    pub fn watched_by(self, progress: &'a Progress) -> Self {
+        Self { progress, ..self }
     }
 
     pub fn distance(&mut self, other: Scaled, solver: Solver) -> Result<Norm> {
@@ -36,18 +42,18 @@ impl<'a> Anchor<'a> {
     /// The distance, or `None` if it turns out to be above `cutoff` before it has converged.
     pub fn distance_within(&mut self, other: Scaled, cutoff: f64) -> Result<Option<Norm>> {
         let (norm, order) = if self.packs_with(other) {
-            let mut measure = |difference: &Packed| self.lanczos.norm(difference, cutoff);
+            let mut measure = |difference: &Packed| self.lanczos.norm(difference, cutoff, self.progress);
             let pack = || Packed::from_graph(self.graph);
             // Most anchors are used once, and have no need to get their own weights back.
             let norm = match std::mem::replace(&mut self.used, true) {
                 false => measure(&pack().into_difference(other)),
                 true => self.packed.get_or_insert_with(pack).with_difference(other, measure),
             };
-            (norm, other.graph.node_count())
+            (norm?, other.graph.node_count())
         } else {
             let difference = Difference::new(self.graph, other);
             let rows = Rows::new(difference.order, difference.signed_edges());
-            (self.lanczos.norm(&rows, cutoff), difference.order)
+            (self.lanczos.norm(&rows, cutoff, self.progress)?, difference.order)
         };
         if norm.is_some_and(|norm| norm.error > 0.0) && order <= DENSE_FALLBACK_ORDER {
             return self.dense_distance(other).map(Some);

@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use aligned_vec::AVec;
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
@@ -14,6 +14,8 @@ use super::ends::Ends;
 use super::tridiagonal::Tridiagonal;
 use super::{BOUND_SAFETY, Limit, Norm};
 use crate::eigen::{largest_magnitude, normalising_power_of_two};
+use crate::simd::arch;
+use crate::{Progress, Result};
 
 /// Vectors are padded with zeros to a multiple of the widest SIMD register.
 pub(super) const BLOCK: usize = 8;
@@ -54,8 +56,9 @@ impl Default for Lanczos {
 
 impl Lanczos {
     /// The operator norm, or `None` as soon as it is known to be above `cutoff`.
-    pub fn norm(&mut self, operator: &impl Operator, cutoff: f64) -> Option<Norm> {
-        Arch::new().dispatch(Run { buffers: self, operator, cutoff })
+    pub fn norm(&mut self, operator: &impl Operator, cutoff: f64, progress: &Progress) -> Result<Option<Norm>> {
+        let norm = arch().dispatch(Run { buffers: self, operator, cutoff, progress });
+        progress.check().map(|()| norm)
     }
 }
 
@@ -63,6 +66,7 @@ struct Run<'a, O> {
     buffers: &'a mut Lanczos,
     operator: &'a O,
     cutoff: f64,
+    progress: &'a Progress,
 }
 
 impl<O: Operator> WithSimd for Run<'_, O> {
@@ -70,7 +74,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Option<Norm> {
-        let Self { buffers: Lanczos { vectors, tridiagonal }, operator, cutoff } = self;
+        let Self { buffers: Lanczos { vectors, tridiagonal }, operator, cutoff, progress } = self;
         let order = operator.order();
         let width = padded(order);
         vectors.clear();
@@ -89,6 +93,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
         let (mut scale, mut beta, mut magnitude) = (1.0, 1.0, 0.0_f64);
         let mut limit = Limit::new(f64::INFINITY);
         for step in 1..=max_steps {
+            progress.check().ok()?;
             operator.multiply(simd, current, product, scratch, step);
             if step == 1 {
                 let largest = largest_magnitude(product);

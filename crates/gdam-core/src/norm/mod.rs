@@ -18,11 +18,11 @@ pub(crate) use self::anchor::Anchor;
 use self::difference::Difference;
 pub(crate) use self::difference::Scaled;
 use self::lanczos::Lanczos;
-pub(crate) use self::limit::Limit;
+use self::limit::Limit;
 use self::packed::Packed;
 pub(crate) use self::rows::Rows;
 use crate::eigen::{check_symmetric, decompose, dense_norm};
-use crate::{Error, Laplacian, Result};
+use crate::{Error, Laplacian, Progress, Result};
 
 /// Above this many nodes the dense solver takes seconds, so it runs only when it is asked for.
 const DENSE_BY_DEFAULT: usize = 2_000;
@@ -68,6 +68,7 @@ pub struct Departure {
     /// fᵀ(L_a − L_b)f. Its magnitude is the distance; it is positive where a is the heavier.
     pub eigenvalue: f64,
     /// f, one value for each node, with its largest entry positive. All zero for equal graphs.
+    /// Directed graphs have one for each node as a sender, and then as a receiver.
     pub signal: Vec<f64>,
 }
 
@@ -75,7 +76,7 @@ impl Laplacian {
     /// ‖L − L_other‖op: the most that the two Dirichlet energies differ on any unit signal.
     ///
     /// This is the reference. It uses the dense solver up to 2,000 nodes and iterates above that.
-    /// Fails on graphs of different sizes, or where the iteration did not converge.
+    /// Fails on graphs of different sizes or directedness, or where the iteration did not converge.
     ///
     /// ```
     /// use gdam_core::{Laplacian, Solver};
@@ -87,7 +88,7 @@ impl Laplacian {
     /// # Ok::<(), gdam_core::Error>(())
     /// ```
     pub fn distance(&self, other: &Self) -> Result<f64> {
-        let dense = self.node_count() <= DENSE_BY_DEFAULT;
+        let dense = self.order() <= DENSE_BY_DEFAULT;
         self.distance_with(other, if dense { Solver::Dense } else { Solver::Fast })
     }
 
@@ -98,25 +99,34 @@ impl Laplacian {
 
     /// Like [`distance_with`](Self::distance_with), but an unconverged value is a result too.
     pub fn norm_of_difference(&self, other: &Self, solver: Solver) -> Result<Norm> {
-        Error::check_size(self.node_count(), other.node_count())?;
-        Anchor::new(self.into()).distance(other.into(), solver)
+        self.watched_norm_of_difference(other, solver, Progress::unwatched())
+    }
+
+    /// [`norm_of_difference`](Self::norm_of_difference), which fails once `progress` is cancelled.
+    /// The dense solver cannot be stopped.
+    pub fn watched_norm_of_difference(&self, other: &Self, solver: Solver, progress: &Progress) -> Result<Norm> {
+        other.check_like(self.node_count(), self.is_directed())?;
+        let (own, other) = (&*self.cover()?, &*other.cover()?);
+        Anchor::new(own.into()).watched_by(progress).distance(other.into(), solver)
     }
 
     /// The distance to each of `others`, on one core. It is cheaper than a call for each.
     pub fn distances_to(&self, others: &[Self], solver: Solver) -> Result<Vec<f64>> {
-        let mut anchor = Anchor::new(self.into());
+        let own = &*self.cover()?;
+        let mut anchor = Anchor::new(own.into());
         let distance = |other: &Self| {
-            Error::check_size(self.node_count(), other.node_count())?;
-            anchor.distance(other.into(), solver)?.converged()
+            other.check_like(self.node_count(), self.is_directed())?;
+            anchor.distance((&*other.cover()?).into(), solver)?.converged()
         };
         others.iter().map(distance).collect()
     }
 
     /// The extreme eigenpair of L − L_other, by the dense solver.
     pub fn departure(&self, other: &Self) -> Result<Departure> {
-        Error::check_size(self.node_count(), other.node_count())?;
-        let difference = Difference::new(self.into(), other.into());
-        let mut signal = vec![0.0; self.node_count()];
+        other.check_like(self.node_count(), self.is_directed())?;
+        let (own, other) = (&*self.cover()?, &*other.cover()?);
+        let difference = Difference::new(own.into(), other.into());
+        let mut signal = vec![0.0; own.node_count()];
         if difference.edges.is_empty() {
             return Ok(Departure { eigenvalue: 0.0, signal });
         }
@@ -140,7 +150,7 @@ pub fn operator_norm(order: usize, matrix: &[f64], solver: Solver) -> Result<f64
     check_symmetric(order, matrix)?;
     if solver == Solver::Fast {
         let packed = Packed::from_matrix(order, matrix);
-        let norm = Lanczos::default().norm(&packed, f64::INFINITY);
+        let norm = Lanczos::default().norm(&packed, f64::INFINITY, Progress::unwatched())?;
         if let Some(Ok(value)) = norm.map(Norm::converged) {
             return Ok(value);
         }

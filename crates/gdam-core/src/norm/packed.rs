@@ -4,10 +4,11 @@
 //! and its column.
 
 use aligned_vec::{AVec, avec};
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
 use super::Scaled;
 use super::lanczos::{BLOCK, Operator, padded};
+use crate::simd::arch;
 
 pub(super) struct Packed {
     order: usize,
@@ -55,7 +56,7 @@ impl Packed {
             let (values, at) = self.upper.entries();
             other.edges().for_each(|(u, v, weight)| values[at(u, v)] -= weight);
         }
-        Arch::new().dispatch(SumDegrees(&mut self));
+        arch().dispatch(SumDegrees(&mut self));
         self
     }
 
@@ -70,7 +71,7 @@ impl Packed {
                 values[place] = saved.1 - weight;
             }
         }
-        Arch::new().dispatch(SumDegrees(self));
+        arch().dispatch(SumDegrees(self));
         let result = work(self);
         let values = &mut self.upper.tiles[..];
         self.saved.iter().for_each(|&(place, weight)| values[place] = weight);

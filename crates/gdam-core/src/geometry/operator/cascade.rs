@@ -5,15 +5,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::bits::BitTable;
 use super::column::Columns;
-use super::degrees::{DegreeRow, DegreeTable};
-use super::incident::prefetch_edges;
+use super::degrees::{Candidate, Degrees, Packing};
+use super::layout::Cells;
 use super::leaders::{Cutoffs, Leaders};
-use super::probe::{Probe, STARTS};
-use super::{Need, Neighbour};
-use crate::norm::{Anchor, BOUND_SAFETY, Rows, Scaled};
-use crate::{Norm, Result};
+use super::sieve::{GROUP, Sieve};
+use super::{Measure, Neighbour, Searcher};
+use crate::norm::{BOUND_SAFETY, Scaled};
+use crate::{Laplacian, Norm, Result};
 
 /// The first round takes this many memories, or one in `FIRST_SHARE` if that is more. Each later
 /// round takes `GROWTH` times as many.
@@ -21,161 +20,128 @@ const FIRST_ROUND: usize = 8;
 const FIRST_SHARE: usize = 128;
 const GROWTH: usize = 4;
 
-/// How many memories ahead of its use data is asked for.
-const LOOK_AHEAD: usize = 6;
-
-#[derive(Clone, Copy)]
-struct Candidate {
-    bound: f64,
-    index: u32,
-    /// Where the memory's degree differs most from the state's.
-    node: u32,
-}
-
-impl Candidate {
-    /// Floats that are not negative sort as their bits do.
-    fn key(&self) -> u64 {
-        self.bound.to_bits()
-    }
-}
-
-/// One search, shared by the threads that each take some of the memories.
-pub(super) struct Search<'a, M> {
-    pub memory: M,
+/// The search from one state, shared by the threads that each take some of the memories.
+pub(super) struct Cascade<'a> {
+    pub searcher: &'a Searcher<'a>,
     pub state: Scaled<'a>,
-    /// The memories' degrees and the state's.
-    pub degrees: (&'a DegreeTable, DegreeRow),
-    /// Their adjacency bits, if all are unweighted.
-    pub bits: Option<(&'a BitTable, BitTable)>,
-    pub need: Need<'a>,
+    /// The memory that the state is, which is not measured.
+    pub itself: Option<usize>,
+    pub degrees: Degrees,
     pub leaders: Mutex<Leaders>,
 }
 
-impl<'a, M: Fn(usize) -> Scaled<'a>> Search<'a, M> {
-    /// Returns the distances of all needed `memories`, and of some others.
-    pub fn run(&self, memories: impl Iterator<Item = usize>) -> Result<Vec<(usize, Norm)>> {
-        let mut waiting = Vec::with_capacity(memories.size_hint().1.unwrap_or(0));
-        let widest = self.cutoffs(None).widest();
-        self.degrees.0.scan(&self.degrees.1, memories, |index, bound, node| {
-            if bound <= widest {
-                waiting.push(Candidate { bound, index: index as u32, node: node as u32 });
-            }
-        });
-        if waiting.is_empty() {
-            return Ok(Vec::new());
-        }
+impl Cascade<'_> {
+    /// Returns the distances of all needed memories among those `waiting`, and of some others.
+    pub fn run(&self, mut waiting: Vec<Candidate>) -> Result<Vec<(usize, Norm)>> {
+        let Searcher { view, layout, scaling, .. } = *self.searcher;
+        let cover = self.state.graph.cover()?;
+        let cover = Scaled { graph: &cover, ..self.state };
+        let measure = Measure::new(view, scaling, self.state.graph, cover);
+        let mut last = LastStage { cascade: self, cover, measure, columns: None, measured: Vec::new() };
+        let (mut sieve, packing) = (None, Packing::new(layout));
 
-        let rows = Rows::new(self.state.graph.node_count(), self.state.edges());
-        let mut columns = Columns::new(&rows, self.state.total_weight());
-        let (mut probe, mut anchor) = (Probe::new(self.state, &rows), Anchor::new(self.state));
-        let mut measured = Vec::new();
         let mut size = FIRST_ROUND.max(waiting.len() / FIRST_SHARE);
-        while !waiting.is_empty() {
+        while self.keep_within(&mut waiting) {
             let mut round = take_lowest(&mut waiting, size);
             size = size.saturating_mul(GROWTH);
-            self.tighten(&mut round, &mut columns);
-            round.sort_unstable_by_key(Candidate::key);
-            for candidate in round {
-                let index = candidate.index as usize;
-                let cutoff = self.cutoffs(None).of(index, &self.need);
-                if candidate.bound > cutoff || self.is_beyond(&candidate, cutoff, &mut probe) {
-                    continue;
-                }
-                if let Some(norm) = anchor.distance_within((self.memory)(index), cutoff)? {
-                    measured.push((index, norm));
-                    self.cutoffs(Some(Neighbour { index, distance: norm.value }));
-                }
+            if layout.cells != Cells::None && round.iter().any(|&c| self.may_be_far(packing.open(c).1)) {
+                sieve.get_or_insert_with(|| Sieve::new(self)).by_columns(&mut round);
+                self.keep_within(&mut round);
             }
-            keep_within(&mut waiting, self.cutoffs(None).widest());
+            round.sort_unstable();
+            let mut rest = &mut round[..];
+            while !rest.is_empty() {
+                let size = if self.cutoffs(None).widest().is_finite() { GROUP } else { 1 };
+                let group;
+                (group, rest) = rest.split_at_mut(size.min(rest.len()));
+                if let Some(sieve) = &mut sieve {
+                    sieve.by_descent(group, rest);
+                }
+                last.measure(group)?;
+            }
         }
-        Ok(measured)
+        Ok(last.measured)
+    }
+
+    /// A distance in the state's units, rounded up.
+    pub fn in_units(&self, distance: f64) -> f32 {
+        ((distance / self.degrees.unit / BOUND_SAFETY) as f32).next_up()
     }
 
     /// At a high temperature, tighter bounds would only confirm that a memory is needed.
-    fn may_be_far(&self, candidate: &Candidate) -> bool {
-        2.0 * candidate.bound >= self.need.reach
+    pub fn may_be_far(&self, bound: f32) -> bool {
+        2.0 * f64::from(bound) * self.degrees.unit >= self.searcher.need.reach
     }
 
-    /// Gives a round the bounds from each memory's node, and drops those then beyond the cutoff.
-    fn tighten(&self, round: &mut Vec<Candidate>, columns: &mut Columns) {
-        if let Some((memories, state)) = &self.bits {
-            let column = |index, node, _| memories.pair(state, index).column_bound(node);
-            self.raise(round, |index, node| memories.prefetch_row(index, node), column);
-            let plane = |index, node, cutoff| memories.pair(state, index).plane_bound(node, cutoff);
-            self.raise(round, |index, _| memories.prefetch(index), plane);
-        } else {
-            let bound = |index, node, cutoff| columns.bound((self.memory)(index), node, cutoff);
-            let prefetch = |index, _| prefetch_edges((self.memory)(index).graph);
-            self.raise(round, prefetch, bound);
-        }
-    }
-
-    /// The last bounds, which look at more nodes.
-    fn is_beyond(&self, candidate: &Candidate, cutoff: f64, probe: &mut Probe) -> bool {
-        if cutoff == f64::INFINITY || !self.may_be_far(candidate) {
-            return false;
-        }
-        let index = candidate.index as usize;
-        let memory = (self.memory)(index);
-        let starts: [usize; STARTS] = self.degrees.0.widest_gaps(&self.degrees.1, index);
-        if let Some((memories, state)) = &self.bits {
-            let pair = memories.pair(state, index);
-            if starts[1..3]
-                .iter()
-                .any(|&node| BOUND_SAFETY * pair.plane_bound(node, cutoff) > cutoff)
-            {
-                return true;
-            }
-        }
-        probe.suits(memory) && probe.exceeds(memory, starts, cutoff)
-    }
-
-    /// Applies one bound. Both functions take a memory and its node, and `bound` its cutoff too.
-    fn raise(
-        &self,
-        round: &mut Vec<Candidate>,
-        prefetch: impl Fn(usize, usize),
-        mut bound: impl FnMut(usize, usize, f64) -> f64,
-    ) {
-        let cutoffs = self.cutoffs(None);
-        for position in 0..round.len() {
-            if let Some(later) = round.get(position + LOOK_AHEAD) {
-                prefetch(later.index as usize, later.node as usize);
-            }
-            let candidate = &mut round[position];
-            let (index, node) = (candidate.index as usize, candidate.node as usize);
-            let cutoff = cutoffs.of(index, &self.need);
-            if candidate.bound <= cutoff && self.may_be_far(candidate) {
-                candidate.bound = candidate.bound.max(BOUND_SAFETY * bound(index, node, cutoff));
-            }
-        }
-        keep_within(round, cutoffs.widest());
-    }
-
-    fn cutoffs(&self, news: Option<Neighbour>) -> Cutoffs {
+    pub fn cutoffs(&self, news: Option<Neighbour>) -> Cutoffs {
         let mut leaders = self.leaders.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(neighbour) = news {
-            leaders.admit(neighbour, &self.need);
+            leaders.admit(neighbour, &self.searcher.need);
         }
         leaders.cutoffs
+    }
+
+    /// `retain`, without a branch that would be a coin toss. False if no candidate is left.
+    fn keep_within(&self, candidates: &mut Vec<Candidate>) -> bool {
+        let packing = Packing::new(self.searcher.layout);
+        let (limit, mut kept) = (self.in_units(self.cutoffs(None).widest()), 0);
+        for place in 0..candidates.len() {
+            let candidate = candidates[place];
+            candidates[kept] = candidate;
+            kept += usize::from(packing.open(candidate).1 <= limit);
+        }
+        candidates.truncate(kept);
+        kept > 0
+    }
+}
+
+/// The only stage that reads the graphs themselves.
+struct LastStage<'a> {
+    cascade: &'a Cascade<'a>,
+    cover: Scaled<'a>,
+    measure: Measure<'a>,
+    columns: Option<Columns>,
+    measured: Vec<(usize, Norm)>,
+}
+
+impl LastStage<'_> {
+    fn measure(&mut self, group: &[Candidate]) -> Result<()> {
+        let cascade = self.cascade;
+        let Searcher { view, layout, need, .. } = cascade.searcher;
+        let mut cutoffs = cascade.cutoffs(None);
+        for &candidate in group {
+            let (index, bound, column) = Packing::new(layout).open(candidate);
+            let cutoff = cutoffs.of(index, need);
+            if bound > cascade.in_units(cutoff) || Some(index) == cascade.itself {
+                continue;
+            }
+            let memory = view.graph(index)?;
+            let needs_bound = layout.cells == Cells::None && cutoff.is_finite() && cascade.may_be_far(bound);
+            if needs_bound && memory.unseen().is_empty() && self.column_bound(&memory, column, cutoff)? > cutoff {
+                continue;
+            }
+            if let Some(norm) = self.measure.distance_within(&memory, cutoff)? {
+                self.measured.push((index, norm));
+                cutoffs = cascade.cutoffs(Some(Neighbour { index, distance: norm.value }));
+            }
+        }
+        Ok(())
+    }
+
+    fn column_bound(&mut self, memory: &Laplacian, column: usize, cutoff: f64) -> Result<f64> {
+        let Searcher { layout, scaling, .. } = self.cascade.searcher;
+        let (cover, scale) = (memory.cover()?, scaling.of(memory)?);
+        // A fit may know of nodes that these graphs lack.
+        let node = layout.node_of(column, memory.node_count()).min(cover.node_count() - 1);
+        let columns = self.columns.get_or_insert_with(|| Columns::new(self.cover));
+        Ok(BOUND_SAFETY * columns.bound(Scaled { graph: &cover, scale }, node, cutoff))
     }
 }
 
 fn take_lowest(candidates: &mut Vec<Candidate>, count: usize) -> Vec<Candidate> {
     let rest = candidates.len().saturating_sub(count);
     if rest > 0 {
-        candidates.select_nth_unstable_by_key(rest, |candidate| !candidate.key());
+        candidates.select_nth_unstable_by(rest, |a, b| b.cmp(a));
     }
     candidates.split_off(rest)
-}
-
-/// `retain`, without a branch that would be a coin toss.
-fn keep_within(candidates: &mut Vec<Candidate>, cutoff: f64) {
-    let mut kept = 0;
-    for position in 0..candidates.len() {
-        let candidate = candidates[position];
-        candidates[kept] = candidate;
-        kept += usize::from(candidate.bound <= cutoff);
-    }
-    candidates.truncate(kept);
 }

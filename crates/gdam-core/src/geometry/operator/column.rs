@@ -1,20 +1,22 @@
-//! Two bounds from one node of a difference Δ, read from the edge lists.
+//! Two bounds from one node of a difference Δ, read from the edge lists where rows have no cells.
 
-use super::ROUNDING;
 use super::incident::EdgeFinder;
 use crate::eigen::normalising_power_of_two;
 use crate::norm::{Rows, Scaled};
 
+/// A bound that subtracts whole products with two graphs is off by at most this share of the
+/// heavier one's weight.
+const ROUNDING: f64 = 1e-12;
+
 /// The norm of a symmetric 2 × 2 matrix, from its diagonal and the square of its other entry.
-#[inline(always)]
-pub(super) fn plane_norm([first, second]: [f64; 2], coupling: f64) -> f64 {
+fn plane_norm([first, second]: [f64; 2], coupling: f64) -> f64 {
     let half_gap = (first - second) / 2.0;
     (second + half_gap).abs() + (half_gap * half_gap + coupling).sqrt()
 }
 
 /// Measures columns of the differences between one state and many memories.
-pub(super) struct Columns<'a> {
-    state: &'a Rows,
+pub(super) struct Columns {
+    state: Rows,
     state_weight: f64,
     /// Zero between calls.
     column: Vec<f64>,
@@ -22,12 +24,12 @@ pub(super) struct Columns<'a> {
     finder: EdgeFinder,
 }
 
-impl<'a> Columns<'a> {
-    pub fn new(state: &'a Rows, state_weight: f64) -> Self {
+impl Columns {
+    pub fn new(state: Scaled) -> Self {
         Self {
-            state,
-            state_weight,
-            column: vec![0.0; state.node_count()],
+            state: Rows::new(state.graph.node_count(), state.edges()),
+            state_weight: state.total_weight(),
+            column: vec![0.0; state.graph.node_count()],
             touched: Vec::new(),
             finder: EdgeFinder::default(),
         }

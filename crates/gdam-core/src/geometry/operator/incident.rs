@@ -3,17 +3,8 @@
 //! Edges are listed under their smaller node, so those from earlier nodes take a scan. That is
 //! cheaper than keeping a second copy of every memory.
 
-use crate::Laplacian;
 use crate::norm::Scaled;
 use crate::simd::{mask, ones, prefetch, vectorised};
-
-/// Past this many edges the processor has caught on, and fetches ahead by itself.
-const PREFETCHED_EDGES: usize = 2048;
-
-/// Gets a graph's list of edges ready for a scan.
-pub(super) fn prefetch_edges(graph: &Laplacian) {
-    prefetch(&graph.pairs()[..graph.edge_count().min(PREFETCHED_EDGES)]);
-}
 
 #[derive(Default)]
 pub(super) struct EdgeFinder {
