@@ -79,7 +79,8 @@ impl<'a> Dynamics<'a> {
         let clear = |distance: f64| distance * (1.0 - 1e-9) - nearest.distance > self.need().reach;
         if found.is_metric && found.neighbours.get(1).is_some_and(|second| clear(second.distance)) {
             nearest.distance = 0.0;
-            let alone = Found { neighbours: vec![nearest], rival: None, distance_error: 0.0, ..*found };
+            let alone =
+                Found { neighbours: vec![nearest], rival: None, distance_error: 0.0, ..*found };
             self.known = Some((nearest.index, alone));
         }
         self

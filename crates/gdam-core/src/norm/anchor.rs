@@ -4,8 +4,8 @@ use super::difference::Difference;
 use super::lanczos::Lanczos;
 use super::packed::Packed;
 use super::{Norm, Rows, Scaled, Solver};
-use crate::{Progress, Result};
 use crate::eigen::dense_norm;
+use crate::{Progress, Result};
 
 /// Up to this order, a norm that Lanczos could not settle goes to the dense solver.
 const DENSE_FALLBACK_ORDER: usize = 4_000;
@@ -21,7 +21,13 @@ pub(crate) struct Anchor<'a> {
 
 impl<'a> Anchor<'a> {
     pub fn new(graph: Scaled<'a>) -> Self {
-        Self { graph, used: false, packed: None, lanczos: Lanczos::default(), progress: Progress::unwatched() }
+        Self {
+            graph,
+            used: false,
+            packed: None,
+            lanczos: Lanczos::default(),
+            progress: Progress::unwatched(),
+        }
     }
 
     /// Makes an iteration fail once `progress` is cancelled.
@@ -42,7 +48,8 @@ impl<'a> Anchor<'a> {
     /// The distance, or `None` if it turns out to be above `cutoff` before it has converged.
     pub fn distance_within(&mut self, other: Scaled, cutoff: f64) -> Result<Option<Norm>> {
         let (norm, order) = if self.packs_with(other) {
-            let mut measure = |difference: &Packed| self.lanczos.norm(difference, cutoff, self.progress);
+            let mut measure =
+                |difference: &Packed| self.lanczos.norm(difference, cutoff, self.progress);
             let pack = || Packed::from_graph(self.graph);
             // Most anchors are used once, and have no need to get their own weights back.
             let norm = match std::mem::replace(&mut self.used, true) {

@@ -56,7 +56,12 @@ impl Default for Lanczos {
 
 impl Lanczos {
     /// The operator norm, or `None` as soon as it is known to be above `cutoff`.
-    pub fn norm(&mut self, operator: &impl Operator, cutoff: f64, progress: &Progress) -> Result<Option<Norm>> {
+    pub fn norm(
+        &mut self,
+        operator: &impl Operator,
+        cutoff: f64,
+        progress: &Progress,
+    ) -> Result<Option<Norm>> {
         let norm = arch().dispatch(Run { buffers: self, operator, cutoff, progress });
         progress.check().map(|()| norm)
     }

@@ -104,7 +104,12 @@ impl Laplacian {
 
     /// [`norm_of_difference`](Self::norm_of_difference), which fails once `progress` is cancelled.
     /// The dense solver cannot be stopped.
-    pub fn watched_norm_of_difference(&self, other: &Self, solver: Solver, progress: &Progress) -> Result<Norm> {
+    pub fn watched_norm_of_difference(
+        &self,
+        other: &Self,
+        solver: Solver,
+        progress: &Progress,
+    ) -> Result<Norm> {
         other.check_like(self.node_count(), self.is_directed())?;
         let (own, other) = (&*self.cover()?, &*other.cover()?);
         Anchor::new(own.into()).watched_by(progress).distance(other.into(), solver)

@@ -10,8 +10,9 @@ fn by_lanczos(a: &Laplacian, b: &Laplacian) -> [Norm; 2] {
     let difference = Difference::new(a.into(), b.into());
     let rows = Rows::new(difference.order, difference.signed_edges());
     let mut lanczos = Lanczos::default();
-    let packed =
-        Packed::from_graph(a.into()).with_difference(b.into(), |m| lanczos.norm(m, f64::INFINITY, Progress::unwatched()).unwrap());
+    let packed = Packed::from_graph(a.into()).with_difference(b.into(), |m| {
+        lanczos.norm(m, f64::INFINITY, Progress::unwatched()).unwrap()
+    });
     [packed.unwrap(), lanczos.norm(&rows, f64::INFINITY, Progress::unwatched()).unwrap().unwrap()]
 }
 

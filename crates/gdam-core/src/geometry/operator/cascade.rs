@@ -37,14 +37,17 @@ impl Cascade<'_> {
         let cover = self.state.graph.cover()?;
         let cover = Scaled { graph: &cover, ..self.state };
         let measure = Measure::new(view, scaling, self.state.graph, cover);
-        let mut last = LastStage { cascade: self, cover, measure, columns: None, measured: Vec::new() };
+        let mut last =
+            LastStage { cascade: self, cover, measure, columns: None, measured: Vec::new() };
         let (mut sieve, packing) = (None, Packing::new(layout));
 
         let mut size = FIRST_ROUND.max(waiting.len() / FIRST_SHARE);
         while self.keep_within(&mut waiting) {
             let mut round = take_lowest(&mut waiting, size);
             size = size.saturating_mul(GROWTH);
-            if layout.cells != Cells::None && round.iter().any(|&c| self.may_be_far(packing.open(c).1)) {
+            if layout.cells != Cells::None
+                && round.iter().any(|&c| self.may_be_far(packing.open(c).1))
+            {
                 sieve.get_or_insert_with(|| Sieve::new(self)).by_columns(&mut round);
                 self.keep_within(&mut round);
             }
@@ -116,8 +119,12 @@ impl LastStage<'_> {
                 continue;
             }
             let memory = view.graph(index)?;
-            let needs_bound = layout.cells == Cells::None && cutoff.is_finite() && cascade.may_be_far(bound);
-            if needs_bound && memory.unseen().is_empty() && self.column_bound(&memory, column, cutoff)? > cutoff {
+            let needs_bound =
+                layout.cells == Cells::None && cutoff.is_finite() && cascade.may_be_far(bound);
+            if needs_bound
+                && memory.unseen().is_empty()
+                && self.column_bound(&memory, column, cutoff)? > cutoff
+            {
                 continue;
             }
             if let Some(norm) = self.measure.distance_within(&memory, cutoff)? {

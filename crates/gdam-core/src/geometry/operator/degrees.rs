@@ -125,7 +125,8 @@ impl WithSimd for Scan<'_> {
             all_whole &= head.is_whole == 1;
             for (state, found) in states.iter().zip(&mut found) {
                 let factor = state.factor(strength);
-                let (gap, column) = packing.unpack(widest(simd, packing, state, factor, row, columns));
+                let (gap, column) =
+                    packing.unpack(widest(simd, packing, state, factor, row, columns));
                 let bound = if head.is_whole == 1 { gap - ROUNDING * (1.0 + factor) } else { 0.0 };
                 found.push(packing.candidate(index, bound, column));
             }
@@ -147,7 +148,9 @@ fn widest<S: Simd>(
     let factor = simd.splat_f32s(-factor);
     let theirs = row.degrees.chunks_exact(size_of::<S::f32s>());
     let mut widest = simd.splat_u32s(0);
-    for ((&own, theirs), &column) in S::as_simd_f32s(&state.values).0.iter().zip(theirs).zip(columns) {
+    for ((&own, theirs), &column) in
+        S::as_simd_f32s(&state.values).0.iter().zip(theirs).zip(columns)
+    {
         let gaps = simd.mul_add_e_f32s(factor, pod_read_unaligned(theirs), own);
         widest = simd.max_u32s(widest, packing.keys(simd, gaps, column));
     }

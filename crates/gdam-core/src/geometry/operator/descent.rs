@@ -8,11 +8,11 @@ use aligned_vec::{AVec, avec};
 use bytemuck::pod_read_unaligned;
 use pulp::Simd;
 
+use super::Scaling;
 use super::degrees::{Degrees, Packing, STRONGEST};
 use super::layout::{Layout, SPAN};
 use super::lines::{Lines, Weights};
 use super::row::Row;
-use super::Scaling;
 use crate::norm::Scaled;
 use crate::simd::{mask, ones};
 
@@ -94,7 +94,19 @@ impl Walk<'_> {
     pub fn new(layout: &Layout) -> Self {
         let [gaps, x, image] = std::array::from_fn(|_| avec![0.0; layout.width()]);
         let (memory, moves) = (None, Vec::new());
-        Self { bound: 0.0, memory, cutoff: 0.0, start: 0, starts: 0, rounds: 0, travelled: 0.0, gaps, x, image, moves }
+        Self {
+            bound: 0.0,
+            memory,
+            cutoff: 0.0,
+            start: 0,
+            starts: 0,
+            rounds: 0,
+            travelled: 0.0,
+            gaps,
+            x,
+            image,
+            moves,
+        }
     }
 }
 
@@ -140,7 +152,11 @@ impl<'a> Descent<'a> {
         let theirs = row.degrees.chunks_exact(size_of::<S::f32s>());
         let both = S::as_simd_f32s(&self.state.values).0.iter().zip(theirs);
         for (gap, (&own, theirs)) in S::as_mut_simd_f32s(&mut walk.gaps).0.iter_mut().zip(both) {
-            *gap = simd.mul_add_e_f32s(simd.splat_f32s(-memory.factor), pod_read_unaligned(theirs), own);
+            *gap = simd.mul_add_e_f32s(
+                simd.splat_f32s(-memory.factor),
+                pod_read_unaligned(theirs),
+                own,
+            );
         }
         (walk.start, walk.starts) = (u32::MAX, 0);
         self.restart(simd, walk);
@@ -166,14 +182,18 @@ impl<'a> Descent<'a> {
             walk.memory = None;
             return false;
         }
-        if walk.rounds > ROUNDS || !self.choose_moves(simd, walk, walk.cutoff + memory.error, length) {
+        if walk.rounds > ROUNDS
+            || !self.choose_moves(simd, walk, walk.cutoff + memory.error, length)
+        {
             if walk.starts == STARTS {
                 walk.memory = None;
                 return false;
             }
             self.restart(simd, walk);
         }
-        walk.moves.iter().for_each(|&(column, _)| memory.row.prefetch_line(column, self.line_bytes));
+        walk.moves
+            .iter()
+            .for_each(|&(column, _)| memory.row.prefetch_line(column, self.line_bytes));
         true
     }
 
@@ -181,7 +201,9 @@ impl<'a> Descent<'a> {
     #[inline(always)]
     fn restart<S: Simd>(&self, simd: S, walk: &mut Walk) {
         let mut widest = simd.splat_u32s(0);
-        for (&gaps, &columns) in S::as_simd_f32s(&walk.gaps).0.iter().zip(S::as_simd_u32s(&self.numbers).0) {
+        for (&gaps, &columns) in
+            S::as_simd_f32s(&walk.gaps).0.iter().zip(S::as_simd_u32s(&self.numbers).0)
+        {
             let keys = self.packing.keys(simd, gaps, columns);
             let is_new = simd.less_than_u32s(keys, simd.splat_u32s(walk.start));
             widest = simd.select_u32s(is_new, simd.max_u32s(widest, keys), widest);
@@ -201,7 +223,13 @@ impl<'a> Descent<'a> {
 
     /// False if the moves of all columns together promise too little of xᵀ(c ∓ Δ)x.
     #[inline(always)]
-    fn choose_moves<S: Simd>(&mut self, simd: S, walk: &mut Walk, target: f32, length: f32) -> bool {
+    fn choose_moves<S: Simd>(
+        &mut self,
+        simd: S,
+        walk: &mut Walk,
+        target: f32,
+        length: f32,
+    ) -> bool {
         let start = self.column_of(walk.start);
         let side = walk.gaps[start].signum();
         let excess = target * length - side * dot(simd, &walk.x, &walk.image);
@@ -224,7 +252,14 @@ impl<'a> Descent<'a> {
 
     /// Finds the best move of each column alone, and returns the sum and the largest of their gains.
     #[inline(always)]
-    fn weigh_moves<S: Simd>(&mut self, simd: S, walk: &Walk, start: usize, side: f32, target: f32) -> [f32; 2] {
+    fn weigh_moves<S: Simd>(
+        &mut self,
+        simd: S,
+        walk: &Walk,
+        start: usize,
+        side: f32,
+        target: f32,
+    ) -> [f32; 2] {
         let (zero, flattest) = (simd.splat_f32s(0.0), simd.splat_f32s(FLATTEST * target));
         let (side, target) = (simd.splat_f32s(side), simd.splat_f32s(target));
         let [gaps, x, image] = [&walk.gaps, &walk.x, &walk.image].map(|v| S::as_simd_f32s(v).0);
@@ -233,8 +268,13 @@ impl<'a> Descent<'a> {
         let (mut total, mut best) = (zero, zero);
         for (at, &columns) in S::as_simd_u32s(&self.numbers).0.iter().enumerate() {
             let slope = simd.negate_mul_add_e_f32s(target, x[at], simd.mul_f32s(side, image[at]));
-            let slope = simd.select_f32s(simd.equal_u32s(columns, simd.splat_u32s(start as u32)), zero, slope);
-            let curvature = simd.max_f32s(simd.negate_mul_add_e_f32s(side, gaps[at], target), flattest);
+            let slope = simd.select_f32s(
+                simd.equal_u32s(columns, simd.splat_u32s(start as u32)),
+                zero,
+                slope,
+            );
+            let curvature =
+                simd.max_f32s(simd.negate_mul_add_e_f32s(side, gaps[at], target), flattest);
             amounts[at] = simd.div_f32s(slope, curvature);
             gains[at] = simd.mul_f32s(amounts[at], slope);
             (total, best) = (simd.add_f32s(total, gains[at]), simd.max_f32s(best, gains[at]));

@@ -45,7 +45,8 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(view: View, with_cells: bool) -> Result<Self> {
         let (count, directed) = (view.visible().count(), view.graphs.is_directed());
-        let mut uses = vec![0_usize; if view.node_count() > TRACKED[0] { view.node_count() } else { 0 }];
+        let mut uses =
+            vec![0_usize; if view.node_count() > TRACKED[0] { view.node_count() } else { 0 }];
         let (mut sampled, mut edges, mut unweighted) = (0, 0, true);
         if with_cells || !uses.is_empty() {
             for index in view.visible().step_by(count.div_ceil(SAMPLE)) {
@@ -64,7 +65,8 @@ impl Layout {
             nodes.select_nth_unstable_by_key(affordable, |&u| (Reverse(uses[u as usize]), u));
             nodes.truncate(affordable);
         }
-        let mut layout = Self::of(if unweighted { Cells::Bits } else { Cells::Bytes }, directed, nodes);
+        let mut layout =
+            Self::of(if unweighted { Cells::Bits } else { Cells::Bytes }, directed, nodes);
         let is_dear = layout.columns() * layout.line_bytes() > MATRIX_BYTES_PER_EDGE * edges;
         if !with_cells || is_dear || layout.columns() > MATRIX_COLUMNS {
             layout.cells = Cells::None;
@@ -89,7 +91,8 @@ impl Layout {
         let (nodes, []) = nodes.as_chunks() else { return None };
         let nodes: Vec<u32> = nodes.iter().copied().map(u32::from_le_bytes).collect();
         let most = if cells == Cells::None { TRACKED[1] } else { MATRIX_COLUMNS };
-        let fits = (1..=most).contains(&nodes.len()) && nodes.iter().all(|&u| (u as usize) < MAX_NODES);
+        let fits =
+            (1..=most).contains(&nodes.len()) && nodes.iter().all(|&u| (u as usize) < MAX_NODES);
         fits.then(|| Self::of(cells, directed != 0, nodes))
     }
 
@@ -126,7 +129,9 @@ impl Layout {
     pub fn edges(&self, graph: &Laplacian) -> impl Iterator<Item = (usize, usize, f64)> {
         let (width, receivers) = (self.width(), self.columns() - self.nodes.len());
         let column = move |node: usize, first: usize| {
-            self.places.get(node).map_or(width, |&place| (place as usize).saturating_add(first).min(width))
+            self.places
+                .get(node)
+                .map_or(width, |&place| (place as usize).saturating_add(first).min(width))
         };
         graph.edges().map(move |(u, v, weight)| (column(u, 0), column(v, receivers), weight))
     }

@@ -56,24 +56,45 @@ impl Lines {
 
     /// Adds to `image` the product of Δ, without its diagonal, with the sparse vector `moves`.
     #[inline(always)]
-    pub fn add<S: Simd>(&self, simd: S, memory: Weights, moves: &[(usize, f32)], image: &mut [f32]) {
+    pub fn add<S: Simd>(
+        &self,
+        simd: S,
+        memory: Weights,
+        moves: &[(usize, f32)],
+        image: &mut [f32],
+    ) {
         let parts = BLOCK / S::F32_LANES;
         for (span, image) in image.as_chunks_mut::<SPAN>().0.iter_mut().enumerate() {
             let image = S::as_mut_simd_f32s(image).0;
             for part in 0..parts {
                 // Separate sums for the two graphs halve the chains of additions.
-                let (mut own_sums, mut their_sums) = ([simd.splat_f32s(0.0); 4], [simd.splat_f32s(0.0); 4]);
+                let (mut own_sums, mut their_sums) =
+                    ([simd.splat_f32s(0.0); 4], [simd.splat_f32s(0.0); 4]);
                 for &(column, amount) in moves {
                     let first = column * self.width + span * SPAN;
                     let own = S::as_simd_f32s(&self.weights[first..][..SPAN]).0;
                     for block in 0..4 {
                         let own = own[block * parts + part];
-                        own_sums[block] = simd.mul_add_e_f32s(simd.splat_f32s(amount), own, own_sums[block]);
+                        own_sums[block] =
+                            simd.mul_add_e_f32s(simd.splat_f32s(amount), own, own_sums[block]);
                     }
                     let step = simd.splat_f32s(amount * memory.step);
                     match self.cells {
-                        Cells::Bits => add_bits(simd, &memory.cells[first / 8..][..8], part, step, &mut their_sums),
-                        _ => add_bytes(simd, &memory.cells[first..][..SPAN], memory.zero, part, step, &mut their_sums),
+                        Cells::Bits => add_bits(
+                            simd,
+                            &memory.cells[first / 8..][..8],
+                            part,
+                            step,
+                            &mut their_sums,
+                        ),
+                        _ => add_bytes(
+                            simd,
+                            &memory.cells[first..][..SPAN],
+                            memory.zero,
+                            part,
+                            step,
+                            &mut their_sums,
+                        ),
                     }
                 }
                 for block in 0..4 {
@@ -98,7 +119,14 @@ fn add_bits<S: Simd>(simd: S, cells: &[u8], part: usize, step: S::f32s, sums: &m
 
 /// Each lane of four bytes has a cell of each block: see [`byte_of`].
 #[inline(always)]
-fn add_bytes<S: Simd>(simd: S, cells: &[u8], zero: f32, part: usize, step: S::f32s, sums: &mut [S::f32s; 4]) {
+fn add_bytes<S: Simd>(
+    simd: S,
+    cells: &[u8],
+    zero: f32,
+    part: usize,
+    step: S::f32s,
+    sums: &mut [S::f32s; 4],
+) {
     // A byte in the low bits of this float adds its value.
     const CARRIER: f32 = (1 << 23) as f32;
     let bytes = size_of::<S::u32s>();
@@ -107,7 +135,8 @@ fn add_bytes<S: Simd>(simd: S, cells: &[u8], zero: f32, part: usize, step: S::f3
         let cells = simd.wrapping_dyn_shr_u32s(words, simd.splat_u32s(8 * block as u32));
         let cells = simd.and_u32s(cells, simd.splat_u32s(0xff));
         let carried = simd.or_u32s(cells, simd.splat_u32s(CARRIER.to_bits()));
-        let values = simd.sub_f32s(simd.transmute_f32s_u32s(carried), simd.splat_f32s(CARRIER + zero));
+        let values =
+            simd.sub_f32s(simd.transmute_f32s_u32s(carried), simd.splat_f32s(CARRIER + zero));
         *sum = simd.mul_add_e_f32s(step, values, *sum);
     }
 }

@@ -54,7 +54,10 @@ impl<'a> Searcher<'a> {
 
     pub fn around_queries(&self, queries: &[&Laplacian]) -> Result<Vec<Found>> {
         let states = queries.iter().map(|&graph| {
-            Ok(State { graph: Scaled { graph, scale: self.scaling.of(graph)? }, origin: Origin::Query })
+            Ok(State {
+                graph: Scaled { graph, scale: self.scaling.of(graph)? },
+                origin: Origin::Query,
+            })
         });
         self.around_any(&states.collect::<Result<Vec<_>>>()?)
     }
@@ -78,7 +81,8 @@ impl<'a> Searcher<'a> {
         // In a batch the other threads have queries of their own, and sharing one wastes work.
         let in_batch = rayon_core::current_thread_has_pending_tasks() == Some(true);
         let edges = states.iter().map(|state| state.graph.graph.edge_count()).max().unwrap_or(0);
-        let alone = in_batch || edges.max(1).saturating_mul(self.view.labels.len()) < PARALLEL_EDGES;
+        let alone =
+            in_batch || edges.max(1).saturating_mul(self.view.labels.len()) < PARALLEL_EDGES;
         let shares = if alone { 1 } else { (threads / states.len()).max(1) };
         let blocks = states.par_chunks((states.len() / (4 * threads)).clamp(1, BLOCK));
         let found = blocks.with_max_len(1).map(|states| self.by_cascades(states, shares));
@@ -106,7 +110,8 @@ impl<'a> Searcher<'a> {
             self.view.progress.check()?;
             let range = count * share / shares..count * (share + 1) / shares;
             let (candidates, all_whole) = degrees::scan(self, &degrees, range);
-            let each = cascades.iter().zip(candidates).map(|(cascade, waiting)| cascade.run(waiting));
+            let each =
+                cascades.iter().zip(candidates).map(|(cascade, waiting)| cascade.run(waiting));
             Ok((each.collect::<Result<Vec<_>>>()?, all_whole))
         };
         let mut results = vec![Ok(Default::default()); shares];
@@ -121,7 +126,8 @@ impl<'a> Searcher<'a> {
         let all_whole = results.iter().all(|result| result.1);
         let select = |(place, cascade): (usize, &Cascade)| {
             let itself = cascade.itself.map(|index| (index, Norm::exact(0.0)));
-            let measured = results.iter().flat_map(|result| &result.0[place]).copied().chain(itself);
+            let measured =
+                results.iter().flat_map(|result| &result.0[place]).copied().chain(itself);
             self.select(states[place], &measured.collect::<Vec<_>>(), all_whole)
         };
         Ok(cascades.iter().enumerate().map(select).collect())
@@ -142,7 +148,9 @@ impl<'a> Searcher<'a> {
     fn select(&self, state: State, measured: &[(usize, Norm)], is_metric: bool) -> Found {
         // Of memories that differ only in their units, the one in the query's comes first.
         let weight_gap = |index| match state.origin {
-            Origin::Query => (self.row(index).head().total_weight - state.graph.graph.total_weight()).abs(),
+            Origin::Query => {
+                (self.row(index).head().total_weight - state.graph.graph.total_weight()).abs()
+            }
             _ => 0.0,
         };
         let neighbour = |&(index, norm): &(usize, Norm)| Neighbour { index, distance: norm.value };

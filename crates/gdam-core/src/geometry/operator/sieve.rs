@@ -46,7 +46,11 @@ impl<'a> Sieve<'a> {
     fn prefetch(&self, candidate: Candidate, with_degrees: bool) {
         let (index, _, column) = self.packing.open(candidate);
         let row = self.cascade.searcher.row(index);
-        if with_degrees { row.prefetch() } else { row.prefetch_head() }
+        if with_degrees {
+            row.prefetch()
+        } else {
+            row.prefetch_head()
+        }
         row.prefetch_line(column, self.cascade.searcher.layout.line_bytes());
     }
 }
@@ -64,7 +68,8 @@ impl WithSimd for ByColumns<'_, '_> {
                 sieve.prefetch(later, false);
             }
             let (index, gap, column) = sieve.packing.open(candidates[place]);
-            let bound = sieve.descent.column_bound(simd, sieve.cascade.searcher.row(index), column, gap);
+            let bound =
+                sieve.descent.column_bound(simd, sieve.cascade.searcher.row(index), column, gap);
             candidates[place] = sieve.packing.candidate(index, bound.max(gap), column);
         }
     }

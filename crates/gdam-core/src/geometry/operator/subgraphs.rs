@@ -37,8 +37,13 @@ impl Searcher<'_> {
     /// It reads every memory once, to make rows of the subgraphs.
     fn around_partial(&self, unseen: &[u32], states: &[State]) -> Result<Vec<Found>> {
         let nodes = self.view.node_count();
-        let seen: Vec<_> = (0..nodes).filter(|&u| unseen.binary_search(&(u as u32)).is_err()).collect();
-        let graphs = Subgraphs { whole: self.view.graphs, subset: Subset::new(nodes, &seen)?, unseen: unseen.len() };
+        let seen: Vec<_> =
+            (0..nodes).filter(|&u| unseen.binary_search(&(u as u32)).is_err()).collect();
+        let graphs = Subgraphs {
+            whole: self.view.graphs,
+            subset: Subset::new(nodes, &seen)?,
+            unseen: unseen.len(),
+        };
         let view = View { graphs: &graphs, ..self.view };
         let layout = Layout::new(view, states.len() >= WORTH_CELLS)?;
         let mut rows = vec![0; view.labels.len() * layout.row_bytes()];
@@ -47,7 +52,8 @@ impl Searcher<'_> {
         let parts = states.iter().map(|state| graphs.subset.induce(state.graph.graph));
         let parts = parts.collect::<Result<Vec<_>>>()?;
         let states = states.iter().zip(&parts);
-        let states = states.map(|(state, graph)| State { graph: Scaled { graph, ..state.graph }, ..*state });
+        let states =
+            states.map(|(state, graph)| State { graph: Scaled { graph, ..state.graph }, ..*state });
         let scaling = Scaling::new(view, self.scaling.geometry);
         let searcher = Searcher { view, runs: vec![(0, &rows)], layout: &layout, scaling, ..*self };
         let found = searcher.around_whole(&states.collect::<Vec<_>>())?;

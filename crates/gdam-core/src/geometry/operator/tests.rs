@@ -57,14 +57,16 @@ fn assert_bounds_hold(graphs: Vec<Laplacian>, query: &Laplacian) {
         let mut rows = vec![0; graphs.len() * layout.row_bytes()];
         row::write_all(layout, Geometry::Paper, view, 0..graphs.len(), &mut rows).unwrap();
         let runs = vec![(0, &rows[..])];
-        let searcher = Searcher { view, runs, layout, scaling, typical_distance: 1.0, need, solver };
+        let searcher =
+            Searcher { view, runs, layout, scaling, typical_distance: 1.0, need, solver };
         let own = Degrees::new(layout, state, 1.0);
         for candidate in degrees::scan(&searcher, &[&own], 0..graphs.len()).0.remove(0) {
             let (index, gap, column) = Packing::new(layout).open(candidate);
             let (norm, row) = (query.distance(&graphs[index]).unwrap(), searcher.row(index));
             let mut bounds = vec![f64::from(gap) * own.unit];
             if cells == Cells::None {
-                let (memory, node) = (graphs[index].cover().unwrap(), layout.node_of(column, query.node_count()));
+                let (memory, node) =
+                    (graphs[index].cover().unwrap(), layout.node_of(column, query.node_count()));
                 bounds.push(Columns::new((&*cover).into()).bound((&*memory).into(), node, norm));
             } else {
                 let (simd, mut walk) = (pulp::Scalar::new(), Walk::new(layout));
@@ -74,7 +76,10 @@ fn assert_bounds_hold(graphs: Vec<Laplacian>, query: &Laplacian) {
                 let found = [walk.bound, descent.column_bound(simd, row, column, gap)];
                 bounds.extend(found.map(|bound| f64::from(bound) * own.unit));
             }
-            assert!(bounds.iter().all(|bound| BOUND_SAFETY * bound <= norm), "{cells:?}: {bounds:?} > {norm:e}");
+            assert!(
+                bounds.iter().all(|bound| BOUND_SAFETY * bound <= norm),
+                "{cells:?}: {bounds:?} > {norm:e}"
+            );
         }
     }
 }
@@ -123,7 +128,10 @@ fn bounds_hold_where_they_are_tight_or_rounding_is_large() {
         let edges = (0..30).map(|u| (u, (u + 1) % 30, if u % 2 == 0 { weight } else { -1e10 }));
         Laplacian::of_kind(Kind { signed: true, directed: false }, 30, edges).unwrap()
     };
-    assert_bounds_hold([1e10, 1e10 + 1.0, 1e10 + 700.0].map(balanced).into(), &balanced(1e10 + 2.0));
+    assert_bounds_hold(
+        [1e10, 1e10 + 1.0, 1e10 + 700.0].map(balanced).into(),
+        &balanced(1e10 + 2.0),
+    );
 }
 
 #[test]
@@ -137,7 +145,8 @@ fn bounds_hold_when_only_some_nodes_are_tracked() {
 #[test]
 fn rows_spare_reading_most_graphs() {
     let mut draw = Draw::new(1);
-    for (decades, signed, directed) in [(0.0, false, false), (0.5, false, false), (0.5, true, true)] {
+    for (decades, signed, directed) in [(0.0, false, false), (0.5, false, false), (0.5, true, true)]
+    {
         let any = |_| {
             let plain = graph(60, draw.edges(60, 0.3, decades));
             of_kind(&mut draw, Kind { signed, directed }, &plain)
@@ -157,14 +166,18 @@ fn rows_spare_reading_most_graphs() {
 #[test]
 fn a_graph_that_shares_no_pair_with_the_query_is_no_perfect_match() {
     let ring = graph(6, (0..6).map(|u| (u, (u + 1) % 6, 1.0 + u as f64)));
-    let memory = crate::Memory::with_labels(vec![ring.with_unseen(0..3).unwrap(), ring.clone()], vec![0, 1], Geometry::Paper);
+    let memory = crate::Memory::with_labels(
+        vec![ring.with_unseen(0..3).unwrap(), ring.clone()],
+        vec![0, 1],
+        Geometry::Paper,
+    );
     let query = ring.scaled(1.1).unwrap().with_unseen(3..6).unwrap();
     assert_eq!(memory.unwrap().recall(&query).unwrap().matches[0].index, 1);
 }
 
 #[test]
 fn the_triangle_inequality_is_not_trusted_across_unseen_nodes() {
-    // The second graph is the first, in part. The query is far from it only because it is lighter there.
+    // The second graph is a part of the first, and on that part the query is far from both.
     let whole = graph(5, [(0, 1, 1.0), (1, 2, 2.0), (3, 4, 1000.0)]);
     let query = graph(5, [(0, 1, 2.0), (1, 2, 1.0), (3, 4, 1000.0)]);
     let (graphs, labels) = (vec![whole.clone(), whole.with_unseen(3..5).unwrap()], [0, 1]);
@@ -172,7 +185,9 @@ fn the_triangle_inequality_is_not_trusted_across_unseen_nodes() {
     let fit = Fit::new(view, Geometry::Spectral).unwrap();
     let rows = Rows::new(view, &fit).unwrap();
     let temperature = crate::Temperature::Absolute(1e4);
-    let recall = Index::new(view, &fit, &rows).unwrap().recall(&query, &RecallOptions { temperature, ..Default::default() });
+    let recall = Index::new(view, &fit, &rows)
+        .unwrap()
+        .recall(&query, &RecallOptions { temperature, ..Default::default() });
     assert!(recall.unwrap().steps > 1);
 }
 
