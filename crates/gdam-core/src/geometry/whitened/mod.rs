@@ -1,165 +1,230 @@
-//! The [whitened](crate::Geometry::Whitened) geometry: three views of a graph, blended by how
-//! intact the query is.
+//! The [whitened](crate::Geometry::Whitened) geometry: features, one whitening, one scan.
+//!
+//! `docs/geometries.md` defines the distance, and says what each step is worth.
 
-#![allow(dead_code)]
+mod features;
+mod labels;
+mod numbers;
+mod sample;
+mod search;
+mod space;
+#[cfg(test)]
+mod tests;
+mod whitening;
 
-mod edges;
-mod kept;
-mod robust;
-mod sharp;
-mod square;
-mod table;
+use std::ops::Range;
+use std::sync::OnceLock;
 
-use self::edges::Catalogue;
-use self::kept::Kept;
-use self::robust::{Overlaps, Robust};
-use self::sharp::Sharp;
-use crate::{Laplacian, Result};
+use bincode::config::legacy;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-/// The most graphs that a memory under [`Geometry::Whitened`](crate::Geometry::Whitened) holds.
-///
-/// Its fit takes O(N³) time and keeps up to three N × N matrices, which at this size is 600 MB.
-pub const MAX_WHITENED_MEMORIES: usize = 5_000;
+use self::features::{Columns, Edgewise, Features, Tangent};
+use self::sample::Sample;
+use self::search::Search;
+use self::space::{Layout, Space};
+use self::whitening::{Metric, Whitening};
+use super::{Definition, Found, Model, Need, Stored};
+use crate::{Bytes, Geometry, HIDDEN, Laplacian, Result, Solver, View, scan};
 
-/// How many vectors are multiplied by a table together.
-pub(crate) const BATCH: usize = 32;
-
-/// The sharp view's share of a squared distance, for a query that is fully intact.
-const SHARP_SHARE: f64 = 0.9;
-
-/// Cosines cannot resolve graphs whose roots are closer than this, so such graphs are compared
-/// edge by edge. Every other distance is at least this.
-const NEAR: f64 = 1e-5;
-
-/// Roots that differ by no more than this differ by rounding, as those of a rescaled copy do.
-pub(crate) const ROUNDING: f64 = 1e-14;
-
-/// What the whitened geometry learns from the memories.
-pub(crate) struct Whitened {
-    catalogue: Catalogue,
-    robust: Robust,
-    sharp: Sharp,
-    kept: Kept,
-}
-
-impl Whitened {
-    /// There must be at least one graph, and a label for each.
-    pub fn new(graphs: &[Laplacian], labels: &[usize]) -> Result<Self> {
-        let (catalogue, roots) = Catalogue::new(graphs);
-        let (sharp, robust) = rayon::join(
-            || Sharp::new(catalogue.len(), &roots, labels),
-            || Robust::new(catalogue.len(), &roots),
-        );
-        Ok(Self { catalogue, robust, sharp: sharp?, kept: Kept::new(&roots) })
-    }
-
-    /// For each query, its distance to each of `graphs`, which must be the ones fitted.
-    pub fn distances(&self, graphs: &[Laplacian], queries: &[Laplacian]) -> Vec<Result<Vec<f64>>> {
-        let (roots, untrimmed): (Vec<_>, Vec<_>) =
-            queries.iter().map(|query| self.catalogue.trimmed_roots(query)).unzip();
-        let views = self.robust.overlaps(&roots).into_iter().zip(self.sharp.of_queries(&roots));
-        let misfits = self.kept.misfits(&self.robust.table, &roots);
-        let measure = |(query, (overlaps, sharp)): (usize, (Overlaps, _))| {
-            let robust = self.robust.cosines(&overlaps);
-            let likeliest = (0..robust.len()).max_by(|&a, &b| robust[a].total_cmp(&robust[b]));
-            let size = self.robust.relative_size(&overlaps, likeliest.unwrap_or(0));
-            let mut squares = blend(&robust, sharp, size.min(size.recip()), untrimmed[query]);
-            kept::weigh(&mut squares, &misfits[query], size * size);
-            let mut distances = roots_of(squares);
-            let near = self.robust.within(NEAR, &overlaps);
-            resolve(&mut distances, &near, graphs, &queries[query])?;
-            // A true copy comes ahead of those that equal it only to within rounding.
-            let (copies, others): (Vec<_>, Vec<_>) =
-                near.into_iter().partition(|&index| graphs[index] == queries[query]);
-            for index in others.into_iter().filter(|_| !copies.is_empty()) {
-                distances[index] = distances[index].max(f64::EPSILON);
-            }
-            Ok(distances)
-        };
-        views.enumerate().map(measure).collect()
-    }
-
-    /// The distances from a mixture of the memories, which is formed within each view.
-    /// `as_graph` is called only if it must tell near-duplicates apart.
-    pub fn distances_of_mixture(
-        &self,
-        graphs: &[Laplacian],
-        shares: &[(usize, f64)],
-        as_graph: impl FnOnce() -> Result<Laplacian>,
-    ) -> Result<Vec<f64>> {
-        let overlaps =
-            self.robust.overlaps_of_mixture(shares, |memory| self.catalogue.roots(&graphs[memory]));
-        let sharp = self.sharp.of_mixture(shares);
-        let mut distances = roots_of(blend(&self.robust.cosines(&overlaps), sharp, 1.0, 1.0));
-        match (shares, &self.robust.within(NEAR, &overlaps)[..]) {
-            (&[(only, _)], [] | [_]) => distances[only] = 0.0,
-            (&[(only, _)], near) => resolve(&mut distances, near, graphs, &graphs[only])?,
-            (_, [] | [_]) => {}
-            (_, near) => resolve(&mut distances, near, graphs, &as_graph()?)?,
-        }
-        Ok(distances)
-    }
-}
-
-/// 2 − 2 cos for the blend of the views' cosines, less what trimming took from the query.
-fn blend(robust: &[f64], mut sharp: Vec<f64>, intactness: f64, untrimmed: f64) -> Vec<f64> {
-    let share = SHARP_SHARE * intactness;
-    for (value, robust) in sharp.iter_mut().zip(robust) {
-        *value = 2.0 - 2.0 * untrimmed * ((1.0 - share) * robust + share * (1.0 - *value));
-    }
-    sharp
-}
-
-fn roots_of(squares: Vec<f64>) -> Vec<f64> {
-    squares.into_iter().map(|square| square.max(NEAR * NEAR).sqrt()).collect()
-}
-
-/// Measures the distances of the `near` memories from `state` edge by edge.
-fn resolve(
-    distances: &mut [f64],
-    near: &[usize],
-    graphs: &[Laplacian],
-    state: &Laplacian,
-) -> Result<()> {
-    for &index in near {
-        match state.shape_distance(&graphs[index])? {
-            ..=ROUNDING => distances[index] = 0.0,
-            gap @ ..NEAR => distances[index] = gap,
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-pub(super) const WHITENED: super::Definition = super::Definition {
+pub(super) const WHITENED: Definition = Definition {
     name: "whitened",
-    version: 0,
+    version: 1 << 8 | scan::VERSION,
     is_operator_norm: false,
     ignores_units: true,
     learns: true,
     starts_at_nearest: true,
-    fit: super::adaptor::fit::<Whitened>,
-    restore: super::adaptor::restore::<Whitened>,
+    fit: |view, _| Ok(Box::new(Whitened::fit(view)?)),
+    restore: |bytes, _| Some(Box::new(Whitened::restore(&bytes)?)),
 };
 
-impl super::adaptor::Plain for Whitened {
-    fn build(graphs: &[Laplacian], labels: &[usize], _: crate::Geometry) -> Result<Self> {
-        Self::new(graphs, labels)
+/// Shapes that differ by no more than this differ by rounding, as those of a rescaled copy do.
+const ROUNDING: f64 = 1e-14;
+
+/// The most directions that are whitened.
+const DIRECTIONS: usize = 256;
+/// Beside tangent features the edgewise ones serve only damaged queries. They learn from this many
+/// graphs and, above this many columns, keep one byte a value.
+const FALLBACK_GRAPHS: usize = 64;
+const FALLBACK_FINE_COLUMNS: usize = 4_096;
+/// The kind and the size of a store's graphs are judged from this many.
+const GLANCE: usize = 64;
+
+/// This many vectors are whitened in one pass over the directions.
+const TOGETHER: usize = 24;
+/// A batch of queries holds at most this many of them, and about this many bounds or features.
+const BATCH: usize = 256;
+const BATCH_VALUES: usize = 1 << 24;
+
+#[derive(Serialize, Deserialize)]
+struct Whitened {
+    edgewise: (Edgewise, Space),
+    /// For a store of correlation matrices.
+    tangent: Option<(Tangent, Space)>,
+}
+
+impl Whitened {
+    fn fit(view: View) -> Result<Self> {
+        let glance = Sample::glance(view, GLANCE);
+        let edges = glance.map(Laplacian::edge_count)?.into_iter().sum::<usize>() / glance.len();
+        let (budget, is_tangent) = (Columns::budget(edges), Tangent::suits(&glance)?);
+        let pairs = view.node_count().pow(2) / if view.graphs.is_directed() { 1 } else { 2 };
+        let sample =
+            Sample::draw(view, if is_tangent { pairs } else { budget.min(pairs).max(edges) });
+        let space = |sample: &Sample, vectors, is_coarse| -> Result<Space> {
+            let whitening = Whitening::fit(vectors, &sample.labels(), DIRECTIONS, view.progress)?;
+            Ok(Space { whitening, is_coarse })
+        };
+        let (tangent, sample) = if is_tangent {
+            let (tangent, vectors) = Tangent::fit(&sample)?;
+            (
+                Some((tangent, space(&sample, vectors, false)?)),
+                Sample::glance(view, FALLBACK_GRAPHS),
+            )
+        } else {
+            (None, sample)
+        };
+        let (edgewise, vectors) = Edgewise::fit(&sample, budget, is_tangent)?;
+        let is_coarse = is_tangent && edgewise.width() > FALLBACK_FINE_COLUMNS;
+        Ok(Self { edgewise: (edgewise, space(&sample, vectors, is_coarse)?), tangent })
     }
 
-    fn measure(
+    fn restore(bytes: &Bytes) -> Option<Self> {
+        let (fit, read): (Self, _) = bincode::serde::decode_from_slice(bytes, legacy()).ok()?;
+        let (edgewise, space) = &fit.edgewise;
+        let is_consistent = read == bytes.len()
+            && edgewise.is_consistent()
+            && space.whitening.is_consistent(edgewise.width())
+            && fit.tangent.as_ref().is_none_or(|(tangent, space)| {
+                tangent.is_consistent() && space.whitening.is_consistent(tangent.width())
+            });
+        is_consistent.then_some(fit)
+    }
+
+    /// Where the edgewise and the tangent features lie in a row.
+    fn layouts(&self) -> (Layout<'_>, Option<Layout<'_>>) {
+        let edgewise = self.edgewise.1.at(0);
+        let tangent = self.tangent.as_ref().map(|(_, space)| space.at(edgewise.end));
+        (edgewise, tangent)
+    }
+
+    /// The layout of the features that whole graphs are compared by.
+    fn main_layout(&self) -> Layout<'_> {
+        let (edgewise, tangent) = self.layouts();
+        tangent.unwrap_or(edgewise)
+    }
+
+    /// The features that a query is searched by, and whether they are the tangent ones.
+    fn features(&self, query: &Laplacian) -> (Features, bool) {
+        match self.tangent.as_ref().and_then(|(tangent, _)| tangent.of_intact(query)) {
+            Some(features) => (features, true),
+            None => (self.edgewise.0.of(query), false),
+        }
+    }
+
+    fn search(
         &self,
-        graphs: &[Laplacian],
-        query: &Laplacian,
-        _: crate::Geometry,
-        _: super::Need,
-        _: crate::Solver,
-    ) -> Result<Vec<super::Neighbour>> {
-        let all = self.distances(graphs, std::slice::from_ref(query)).swap_remove(0)?;
-        Ok(all
-            .into_iter()
-            .enumerate()
-            .map(|(index, distance)| super::Neighbour { index, distance })
-            .collect())
+        stored: Stored,
+        queries: &[&Laplacian],
+        need: Need,
+        metric: Metric,
+    ) -> Result<Vec<Found>> {
+        let (edgewise, tangent) = self.layouts();
+        let spaces =
+            [(false, Some(&edgewise), OnceLock::new()), (true, tangent.as_ref(), OnceLock::new())];
+        let batch = BATCH_VALUES / stored.rows.len().max(stored.rows.width() / 3);
+        let mut answers = Vec::with_capacity(queries.len());
+        for queries in queries.chunks(batch.clamp(1, BATCH)) {
+            let features =
+                |query: &&Laplacian| stored.view.progress.check().map(|()| self.features(query));
+            let features: Vec<_> = queries.par_iter().map(features).collect::<Result<_>>()?;
+            let mut found = vec![None; queries.len()];
+            for (is_tangent, layout, search) in &spaces {
+                let places = (0..queries.len()).filter(|&at| features[at].1 == *is_tangent);
+                let asked: Vec<_> =
+                    places.clone().map(|at| (queries[at], &features[at].0)).collect();
+                if let Some(layout) = layout.filter(|_| !asked.is_empty()) {
+                    let search = search.get_or_init(|| Search::new(layout, stored, metric));
+                    places
+                        .zip(search.answer(&asked, need)?)
+                        .for_each(|(at, new)| found[at] = Some(new));
+                }
+            }
+            answers.extend(found.into_iter().flatten());
+        }
+        Ok(answers)
+    }
+}
+
+/// Shares `count` items out among the threads, in tasks of at most `most`.
+fn task_size(count: usize, most: usize) -> usize {
+    count.div_ceil(rayon::current_num_threads()).clamp(1, most)
+}
+
+impl Model for Whitened {
+    fn to_bytes(&self) -> Vec<u8> {
+        bincode::serde::encode_to_vec(self, legacy()).expect("numbers and lists always encode")
+    }
+
+    fn typical_distance(&self) -> f64 {
+        let space = self.tangent.as_ref().map_or(&self.edgewise.1, |(_, space)| space);
+        space.whitening.typical_distance
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.main_layout().end.next_multiple_of(crate::Rows::ALIGNMENT)
+    }
+
+    fn write_rows(&self, view: View, range: Range<usize>, rows: &mut [u8]) -> Result<()> {
+        let ((edgewise, tangent), width) = (self.layouts(), self.row_bytes());
+        let size = task_size(range.len(), TOGETHER);
+        rows.par_chunks_mut(size * width).enumerate().try_for_each(|(task, rows)| {
+            let (mut visible, mut by_edges, mut by_tangent) = (Vec::new(), Vec::new(), Vec::new());
+            for (row, index) in rows.chunks_exact_mut(width).zip(range.start + task * size..) {
+                if view.labels[index] != HIDDEN {
+                    let graph = view.graph(index)?;
+                    by_edges.push(self.edgewise.0.of(&graph).values);
+                    by_tangent.extend(
+                        self.tangent.as_ref().map(|(tangent, _)| tangent.of(&graph).values),
+                    );
+                    visible.push(row);
+                }
+            }
+            edgewise.write(&by_edges, &mut visible);
+            tangent.iter().for_each(|tangent| tangent.write(&by_tangent, &mut visible));
+            Ok(())
+        })
+    }
+
+    fn around(
+        &self,
+        stored: Stored,
+        queries: &[&Laplacian],
+        need: Need,
+        _: Solver,
+    ) -> Result<Vec<Found>> {
+        self.search(stored, queries, need, Metric::Labelled)
+    }
+
+    fn around_mixture(
+        &self,
+        stored: Stored,
+        shares: &[(usize, f64)],
+        need: Need,
+        _: Solver,
+    ) -> Result<Found> {
+        let state = match *shares {
+            [(only, _)] => stored.view.graph(only)?.into_owned(),
+            _ => stored.mixture(Geometry::Whitened, shares, 1.0)?,
+        };
+        Ok(self.search(stored, &[&state], need, Metric::Blind)?.swap_remove(0))
+    }
+
+    fn pairwise(&self, stored: Stored, chosen: &[usize]) -> Result<Vec<f64>> {
+        search::pairwise(&self.main_layout(), stored, chosen)
+    }
+
+    fn resolution(&self, _: &Laplacian) -> Result<f64> {
+        Ok(0.0)
     }
 }
