@@ -27,8 +27,8 @@ pub struct Measured {
     pub scores: Scores,
     /// How the store's own geometry answered each query, in order.
     pub replies: Vec<Reply>,
-    /// The p-values that it gave to strangers.
-    pub strangers: Vec<f64>,
+    /// How it answered the strangers, and the queries that were asked again as strangers.
+    pub strangers: Vec<Reply>,
 }
 
 /// Measures accuracy, wrong matches and accepted strangers under every geometry, beside Pearson's

@@ -31,8 +31,8 @@ pub struct Reply {
 pub(super) struct Replies {
     /// To each probe.
     pub own: Vec<Reply>,
-    /// The p-values of the probes that are strangers, and of those that were made so.
-    pub strangers: Vec<f64>,
+    /// To the probes that are strangers, and to those that were made so.
+    pub strangers: Vec<Reply>,
 }
 
 impl Replies {
@@ -58,7 +58,10 @@ impl Replies {
         let made = asker.ask(as_strangers)?;
         let strangers =
             own.iter().filter(|reply| reply.is_stranger).chain(made.iter().map(|made| &made.1));
-        Ok(Self { strangers: strangers.map(|reply| reply.judgement.p_value).collect(), own })
+        Ok(Self {
+            strangers: strangers.map(|&reply| Reply { is_stranger: true, ..reply }).collect(),
+            own,
+        })
     }
 }
 

@@ -67,7 +67,8 @@ impl Tally {
         };
         let right = known().filter(|reply| reply.is_correct).map(|reply| reply.judgement.p_value);
         let right = PValues::new(right.collect(), known().count());
-        let strangers = PValues::new(replies.strangers.clone(), replies.strangers.len());
+        let strangers = replies.strangers.iter().map(|reply| reply.judgement.p_value);
+        let strangers = PValues::new(strangers.collect(), replies.strangers.len());
 
         let mut rates: Vec<f64> = RATES.into_iter().filter(|&other| other != rate.get()).collect();
         rates.insert(rates.partition_point(|&other| other < rate.get()), rate.get());

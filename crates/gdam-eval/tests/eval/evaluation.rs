@@ -57,7 +57,9 @@ fn probes(graphs: &[Laplacian]) -> Vec<Probe<'_>> {
 
 #[test]
 fn leaving_one_out_is_removing_it() {
-    let graphs = noisy_graphs(Kind::default(), 15);
+    let mut graphs = noisy_graphs(Kind::default(), 15);
+    graphs[14] =
+        graphs[0].scaled(0.5).and_then(|half| Laplacian::mean([&half, &graphs[1]])).unwrap();
     for geometry in Geometry::ALL {
         let measured = measure(&memory_of(&graphs, geometry, |_| true), Trials::LeaveOneOut);
         for (k, reply) in measured.replies.iter().enumerate() {
@@ -81,7 +83,7 @@ fn queries_and_strangers_get_the_verdicts_of_a_real_store() {
     }
     for geometry in Geometry::ALL {
         let memory = memory_of(stored, geometry, |_| true);
-        let mut measured = measure(&memory, Trials::Queries(&probes(&queries)));
+        let measured = measure(&memory, Trials::Queries(&probes(&queries)));
         let mut strangers = Vec::new();
         for (k, (query, reply)) in queries.iter().zip(&measured.replies).enumerate() {
             assert_eq!(reply.judgement.verdict, judge(&memory, query).verdict);
@@ -89,9 +91,11 @@ fn queries_and_strangers_get_the_verdicts_of_a_real_store() {
             strangers.push(judge(&rest, query).p_value);
         }
         strangers.sort_by(f64::total_cmp);
-        measured.strangers.sort_by(f64::total_cmp);
+        let mut found: Vec<f64> =
+            measured.strangers.iter().map(|reply| reply.judgement.p_value).collect();
+        found.sort_by(f64::total_cmp);
         assert_eq!(strangers.len(), measured.strangers.len());
-        strangers.iter().zip(&measured.strangers).for_each(|(a, b)| assert_close(*a, *b, 1e-3));
+        strangers.iter().zip(&found).for_each(|(a, b)| assert_close(*a, *b, 1e-3));
         assert!(
             geometry == Geometry::Paper
                 || measured.scores.verdicts[geometry.name()].right_matches > 0
@@ -107,6 +111,7 @@ fn the_roc_and_the_rates_follow_from_the_p_values() {
     let memory = memory_of(&graphs[..10], Geometry::Spectral, |_| true);
     let Measured { scores, replies, strangers, .. } = measure(&memory, Trials::Queries(&queries));
     assert_eq!((scores.total, scores.strangers, strangers.len()), (50, 1, 50));
+    let strangers: Vec<f64> = strangers.iter().map(|reply| reply.judgement.p_value).collect();
     let at = |rate: f64| {
         let right =
             replies[1..].iter().map(|reply| reply.is_correct && reply.judgement.p_value <= rate);
