@@ -46,9 +46,9 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
-        let lists =
-            [self.reading.options.labels.as_slice(), self.aligning.nodes.as_slice()].concat();
-        let files = [&self.queries[..], &lists].concat();
+        let labels = self.reading.options.labels.iter().map(PathBuf::from);
+        let lists = labels.chain(self.aligning.nodes.clone());
+        let files: Vec<PathBuf> = self.queries.iter().cloned().chain(lists).collect();
         let protected = Protected(&files);
         self.report.iter().try_for_each(|path| protected.check_page(path))?;
         let mut memory = Memory::open(&self.store)?;
