@@ -58,8 +58,7 @@ fn probes(graphs: &[Laplacian]) -> Vec<Probe<'_>> {
 #[test]
 fn leaving_one_out_is_removing_it() {
     let mut graphs = noisy_graphs(Kind::default(), 15);
-    graphs[14] =
-        graphs[0].scaled(0.5).and_then(|half| Laplacian::mean([&half, &graphs[1]])).unwrap();
+    graphs[14] = random_graph(Kind::default(), 20, 99);
     for geometry in Geometry::ALL {
         let measured = measure(&memory_of(&graphs, geometry, |_| true), Trials::LeaveOneOut);
         for (k, reply) in measured.replies.iter().enumerate() {
