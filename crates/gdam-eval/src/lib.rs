@@ -20,6 +20,7 @@ mod baseline;
 mod corruption;
 mod evaluation;
 mod matcher;
+pub mod inspection;
 mod random;
 mod share;
 mod spectral;
