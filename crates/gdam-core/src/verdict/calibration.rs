@@ -80,10 +80,11 @@ impl Calibration {
     pub fn new(index: &Index) -> Result<Self> {
         let Rehearsal { labels: held_out, graphs, whole, damaged } = Rehearsal::new(index)?;
         let labels = index.label_count();
-        let spreads = Spreads::new(whole.kin.iter().copied(), held_out);
-        let rung = |trials: &Trials| {
-            let distances = if labels > 1 { held_out * graphs } else { 1 };
-            let strangers = Strangers::new(&trials.strangers, distances)?;
+        let spreads = Spreads::new(&whole.kin, held_out);
+        let distances = if labels > 1 { held_out * graphs } else { 1 };
+let rung = |trials: &Trials| {
+            
+            let strangers = Strangers::new(&trials.strangers, &spreads, held_out, distances)?;
             let added_spread = spreads.added_by(trials.kin.iter().map(|kin| kin.1));
             Some(Rung { reach: strangers.reach(), strangers, added_spread })
         };
@@ -91,7 +92,7 @@ impl Calibration {
         // it has more in common with its first match than not.
         let whole = rung(&whole).map(|rung| {
             let apart =
-                if labels > 1 { index.fit().typical_distance() } else { rung.strangers.horizon() };
+                if labels > 1 { index.fit().typical_distance() } else { rung.strangers.horizon };
             Rung { reach: rung.reach.max(FRAC_1_SQRT_2 * apart), added_spread: 0.0, ..rung }
         });
         let [thinned, partial] = Damage::ALL.map(|kind| {
@@ -207,7 +208,7 @@ impl Calibration {
         // Evidence grows as a power of a query's size, so it is its logarithm that is interpolated.
         let between = |a: f64, b: f64| a.powf(1.0 - down) * b.powf(down);
         let evidence = |rung: &Rung| {
-            -rung.strangers.p_value(contest, has_every_rival).max(f64::MIN_POSITIVE).ln()
+            -rung.strangers.p_value(contest, &self.spreads, has_every_rival).max(f64::MIN_POSITIVE).ln()
         };
         Reading {
             p_value: (-between(evidence(upper), evidence(lower))).exp().max(LEAST_P_VALUE),

@@ -5,6 +5,7 @@
 //! graphs apart.
 
 use std::borrow::Cow;
+use std::f64::consts::LN_2;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -66,7 +67,8 @@ impl Rehearsal {
             let rows = Rows::new(view, &fit)?;
             rehearsal.ask(&Index::new(view, &fit, &rows)?, &fold, damaged, random)?;
         }
-        Ok(rehearsal)
+        rehearsal.whole.keep_the_fuller();
+Ok(rehearsal)
     }
 
     fn ask(
@@ -103,6 +105,15 @@ impl Rehearsal {
 }
 
 impl Trials {
+/// A stranger with under half of its first match's edges would be judged as a thinned one, so it
+/// is no measure for whole ones, unless most are like it.
+fn keep_the_fuller(&mut self) {
+self.strangers.sort_by(|a, b| b.extent.total_cmp(&a.extent));
+let full = self.strangers.partition_point(|contest| contest.extent >= -LN_2);
+self.strangers.truncate(full.max(self.strangers.len().div_ceil(2)));
+}
+
+
     fn record(&mut self, held: &[Held], found: Vec<Contest>, is_kin: bool) {
         if !is_kin {
             return self.strangers.extend(found);

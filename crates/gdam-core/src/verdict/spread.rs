@@ -4,37 +4,50 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// For each label that repeats, the farthest that one of its graphs is from the nearest other.
+/// A label's *spread* is the farthest that one of its graphs is from the nearest other.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Spreads {
-    by_label: BTreeMap<usize, f64>,
-    /// The median of the labels' own.
+    /// The spread and the [looseness](Self::looseness) of each label that repeats.
+    by_label: BTreeMap<usize, (f64, f64)>,
+    /// The median spread.
     typical: f64,
     /// For the labels that were not measured: the widest, if most labels repeat.
     others: Option<f64>,
 }
 
 impl Spreads {
-    /// From `(label, distance)` of graphs that were held out of `labels` labels.
-    pub fn new(kin: impl IntoIterator<Item = (usize, f64)>, labels: usize) -> Self {
-        let mut measured = BTreeMap::<usize, (f64, f64)>::new();
-        for (label, distance) in kin {
-            let (farthest, count) = measured.entry(label).or_default();
-            (*farthest, *count) = (farthest.max(distance), *count + 1.0);
+    /// From `(label, distance)` of graphs that were held out, where there are so many `labels`.
+    pub fn new(kin: &[(usize, f64)], labels: usize) -> Self {
+        let mut distances = BTreeMap::<usize, Vec<f64>>::new();
+        for &(label, distance) in kin.iter().filter(|kin| kin.1 > 0.0) {
+            distances.entry(label).or_default().push(distance);
         }
-        let mut all: Vec<f64> = measured.values().map(|own| own.0).collect();
-        all.sort_unstable_by(f64::total_cmp);
-        let Some(&typical) = all.get(all.len() / 2) else { return Self::default() };
-        // A few graphs may lie close by luck, so the typical label counts as one more.
-        let shrunk = |(label, (farthest, count)): (usize, (f64, f64))| {
-            (label, farthest.max((count.sqrt() * farthest).hypot(typical) / (count + 1.0).sqrt()))
+        let farthest = |own: &Vec<f64>| own.iter().copied().fold(0.0, f64::max);
+        let mut spreads: Vec<f64> = distances.values().map(farthest).collect();
+        spreads.sort_unstable_by(f64::total_cmp);
+        let Some(&typical) = spreads.get(spreads.len() / 2) else { return Self::default() };
+
+        // Near copies would outweigh all else on a scale of logarithms.
+        let log = |distance: &f64| distance.max(typical / 100.0).ln();
+        let usual = kin.iter().map(|kin| log(&kin.1)).sum::<f64>() / kin.len() as f64;
+        // A few graphs may lie close by luck, so each label is drawn towards the typical one.
+        let measure = |(&label, own): (&usize, &Vec<f64>)| {
+            let (count, spread) = (own.len() as f64, farthest(own));
+            let drawn = (count.sqrt() * spread).hypot(typical) / (count + 1.0).sqrt();
+            let excess: f64 = own.iter().map(|distance| log(distance) - usual).sum();
+            (label, (spread.max(drawn), (excess / (count + 2.0)).exp()))
         };
-        let others = all.last().copied().filter(|_| 2 * all.len() > labels);
-        Self { by_label: measured.into_iter().map(shrunk).collect(), typical, others }
+        let others = spreads.last().copied().filter(|_| 2 * spreads.len() > labels);
+        Self { by_label: distances.iter().map(measure).collect(), typical, others }
     }
 
     pub fn of(&self, label: usize) -> Option<f64> {
-        self.by_label.get(&label).copied().or(self.others)
+        self.by_label.get(&label).map(|own| own.0).or(self.others)
+    }
+
+    /// How far apart the label's graphs are, as a multiple of what is usual in the store.
+    pub fn looseness(&self, label: usize) -> f64 {
+        self.by_label.get(&label).map_or(1.0, |own| own.1)
     }
 
     /// What damage adds to a spread, at right angles, if it leaves graphs at these `distances`.

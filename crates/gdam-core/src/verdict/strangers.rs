@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::contest::Contest;
+use super::spread::Spreads;
 use super::tail::Tail;
 
+/// A rival's distance is noisy, so the usual distance of a stranger has this much of its say.
+const HORIZON_SHARE: f64 = 0.25;
 /// A query is near a label if no more than this share of strangers come as near to one.
 const SELDOM: f64 = 0.1;
 
@@ -12,10 +15,10 @@ const SELDOM: f64 = 0.1;
 pub(super) struct Strangers {
     /// Their mean [`Contest::extent`].
     pub extent: f64,
-    /// Over their rivals, if they had any.
-    leads: Option<Tail>,
     /// The median distance of their first matches.
-    horizon: f64,
+    pub horizon: f64,
+    /// Their [`score`]s, if they had rivals.
+    scores: Option<Tail>,
     /// Their leads over the horizon, which hiding stored graphs can only shorten.
     nearness: Tail,
     /// No tail is taken to be steeper than exp(−steepest · lead). A handful of graphs can agree by
@@ -24,18 +27,18 @@ pub(super) struct Strangers {
 }
 
 impl Strangers {
-    /// `None` if there are no contests. `distances` counts those between the graphs behind them.
-    pub fn new(contests: &[Contest], distances: usize) -> Option<Self> {
+    /// From the `contests` of some graphs of some `labels`; `None` if there are none.
+    pub fn new(contests: &[Contest], spreads: &Spreads, labels: usize, steepest: usize) -> Option<Self> {
         let mut firsts: Vec<f64> = contests.iter().map(|contest| contest.distance).collect();
         firsts.sort_unstable_by(f64::total_cmp);
         let horizon = *firsts.get(firsts.len() / 2)?;
         let extents: f64 = contests.iter().map(|contest| contest.extent).sum();
         Some(Self {
             extent: extents / contests.len() as f64,
-            leads: Tail::new(contests.iter().filter_map(Contest::lead)),
             horizon,
-            nearness: Tail::new(contests.iter().map(|contest| contest.lead_over(horizon)))?,
-            steepest: distances as f64,
+            scores: Tail::new(contests.iter().filter_map(|one| score(one, horizon, spreads)), labels),
+            nearness: Tail::new(contests.iter().map(|one| one.lead_over(horizon)), labels)?,
+            steepest: steepest as f64,
         })
     }
 
@@ -43,14 +46,14 @@ impl Strangers {
     ///
     /// Where rivals are missing, a stranger leads more easily than these did. Then the horizon
     /// stands in for the missing ones, and nearness decides.
-    pub fn p_value(&self, contest: &Contest, has_every_rival: bool) -> f64 {
-        let (tail, lead) = match (&self.leads, contest.lead()) {
-            (Some(leads), Some(lead)) if has_every_rival => (leads, lead),
-            (_, lead) => {
-                (&self.nearness, contest.lead_over(self.horizon).min(lead.unwrap_or(f64::MAX)))
-            }
+    pub fn p_value(&self, contest: &Contest, spreads: &Spreads, has_every_rival: bool) -> f64 {
+        let (tail, score) = match (&self.scores, score(contest, self.horizon, spreads)) {
+            (Some(scores), Some(score)) if has_every_rival => (scores, score),
+            _ => (&self.nearness, contest.lead_over(self.horizon).min(contest.lead().unwrap_or(f64::MAX))),
         };
-        tail.chance(lead).max((-self.steepest * lead).exp()).min(1.0)
+        let lead = contest.lead().unwrap_or(score);
+        let least = (-self.steepest * if self.scores.is_some() { lead } else { score }).exp();
+        tail.chance(score).max(least).min(1.0)
     }
 
     /// The distance that they seldom come within.
@@ -58,8 +61,11 @@ impl Strangers {
         let lead = self.nearness.reached_by(SELDOM).max(std::f64::consts::LN_2 / self.steepest);
         self.horizon * (-lead).exp()
     }
+}
 
-    pub fn horizon(&self) -> f64 {
-        self.horizon
-    }
+/// The lead over the rival, steadied by that over the horizon, which is nearer for a tight label.
+/// That can at most double it, so a tie stays a tie.
+fn score(contest: &Contest, horizon: f64, spreads: &Spreads) -> Option<f64> {
+    let (lead, nearness) = (contest.lead()?, contest.lead_over(horizon * spreads.looseness(contest.label)));
+    Some((lead + HORIZON_SHARE * (nearness - lead)).min(2.0 * lead))
 }

@@ -1,55 +1,60 @@
-//! How often a stranger leads by at least so much.
+//! How often a stranger scores at least so much.
 
 use serde::{Deserialize, Serialize};
 
-/// Where half of the leads are fewer than this, more are fitted.
+/// The upper half of the scores is fitted, or this many if that is more.
 const FEWEST_FITTED: usize = 10;
+/// The best of every so many scores are censored in the fit. A stranger that has a twin in the
+/// store says nothing of the others' tail.
+const CENSORED: usize = 20;
 
-/// The leads of some strangers.
+/// The scores of some strangers.
 ///
-/// Counting them gives no chance below one in their number. But a lead is a logarithm of a ratio of
-/// distances, and among points in k dimensions it exceeds x with the chance exp(−kx). So the upper
-/// half of the leads is fitted with such a tail.
+/// Counting them gives no chance below one in their number. But a score is a logarithm of a ratio
+/// of distances, and among points in k dimensions that exceeds x with the chance exp(−kx). So such
+/// a tail is fitted too.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Tail {
     /// Descending.
-    leads: Vec<f32>,
-    /// Where the fitted tail starts.
+    scores: Vec<f32>,
+    /// The fitted tail holds `fitted` scores above `start`, by `scale` on average.
+    fitted: usize,
     start: f64,
-    /// The sum of the excesses over `start`, and their number.
-    excess: f64,
-    count: f64,
+    scale: f64,
+    /// The strangers of one label fare alike, so they are only as many samples as they have labels.
+    labels: usize,
 }
 
 impl Tail {
-    pub fn new(leads: impl IntoIterator<Item = f64>) -> Option<Self> {
-        let mut leads: Vec<f32> = leads.into_iter().map(|lead| lead as f32).collect();
-        leads.sort_unstable_by(|a, b| b.total_cmp(a));
-        let upper = (leads.len() / 2).max(FEWEST_FITTED.min(leads.len().checked_sub(1)?));
-        let start = f64::from(leads[upper]);
-        // The few strangers that have a twin in the store say nothing of the others' tail. They are
-        // censored here, and counted in `chance`.
-        let censored = leads.len() / 50;
-        let excesses =
-            leads[..upper].iter().map(|lead| f64::from(lead.min(leads[censored])) - start);
-        Some(Self { excess: excesses.sum(), count: (upper - censored) as f64, start, leads })
+    pub fn new(scores: impl IntoIterator<Item = f64>, labels: usize) -> Option<Self> {
+        let mut scores: Vec<f32> = scores.into_iter().map(|score| score as f32).collect();
+        scores.sort_unstable_by(|a, b| b.total_cmp(a));
+        let count = scores.len();
+        let fitted = (count / 2).max(FEWEST_FITTED.min(count.checked_sub(1)?));
+        let (start, censored) = (f64::from(scores[fitted]), count / CENSORED);
+        let excess = |score: &f32| f64::from(score.min(scores[censored])) - start;
+        let scale = scores[..fitted].iter().map(excess).sum::<f64>() / (fitted - censored).max(1) as f64;
+        Some(Self { scores, fitted, start, scale, labels: labels.clamp(1, count) })
     }
 
-    /// The chance that one more stranger leads by `lead` or more.
-    pub fn chance(&self, lead: f64) -> f64 {
-        let seen = self.leads.partition_point(|&other| other >= lead as f32) as f64;
-        let strangers = self.leads.len() as f64 + 1.0;
-        if f64::from(lead as f32) <= self.start {
-            return (seen + 1.0) / strangers;
+    /// The chance that one more stranger scores `score` or more.
+    pub fn chance(&self, score: f64) -> f64 {
+        let (score, count) = (score as f32, self.scores.len() as f64);
+        let seen = self.scores.partition_point(|&other| other >= score) as f64;
+        let excess = f64::from(score) - self.start;
+        if excess <= 0.0 {
+            return (seen + 1.0) / (count + 1.0);
         }
-        // An exponential whose rate is itself estimated: the fewer the strangers, the heavier it is.
-        let fitted =
-            (1.0 + (f64::from(lead as f32) - self.start) / self.excess).powf(-self.count.max(1.0));
-        ((self.count + 1.0) * fitted).max(seen) / strangers
+        // The scale is an estimate, and the fewer samples it has, the heavier that makes the tail.
+        let samples = self.fitted.clamp(1, self.labels.max(1)) as f64;
+        let expected = (self.fitted + 1) as f64 * (1.0 + excess / (samples * self.scale)).powf(-samples);
+        // Where twins are common, the count exceeds the fit by more than its standard error.
+        let counted = seen - (seen * count / self.labels as f64).sqrt();
+        expected.max(counted) / (count + 1.0)
     }
 
-    /// The lead that a `share` of the strangers reach.
+    /// The score that a `share` of the strangers reach.
     pub fn reached_by(&self, share: f64) -> f64 {
-        self.leads.get((share * self.leads.len() as f64) as usize).map_or(0.0, |&lead| lead.into())
+        self.scores.get((share * self.scores.len() as f64) as usize).map_or(0.0, |&score| score.into())
     }
 }

@@ -237,7 +237,7 @@ fn the_tail_gives_exponential_leads_their_chance() {
     for (strangers, rate) in [(10, 0.02), (60, 0.002), (200, 0.2)] {
         let mut accepted = 0;
         for _ in 0..200 {
-            let tail = Tail::new((0..strangers).map(|_| lead())).unwrap();
+            let tail = Tail::new((0..strangers).map(|_| lead()), strangers).unwrap();
             accepted += (0..200).filter(|_| tail.chance(lead()) <= rate).count();
         }
         let seen = accepted as f64 / 40_000.0;
