@@ -76,14 +76,13 @@ struct Reading {
 
 impl Calibration {
     /// Calibrates on a seeded sample of at most 640 graphs and their neighbours, at the cost of up
-    /// to five fits of them and about 2,500 queries.
+    /// to five fits of them and about 2,000 queries.
     pub fn new(index: &Index) -> Result<Self> {
         let Rehearsal { labels: held_out, graphs, whole, damaged } = Rehearsal::new(index)?;
         let labels = index.label_count();
         let spreads = Spreads::new(&whole.kin, held_out);
         let distances = if labels > 1 { held_out * graphs } else { 1 };
-let rung = |trials: &Trials| {
-            
+        let rung = |trials: &Trials| {
             let strangers = Strangers::new(&trials.strangers, &spreads, held_out, distances)?;
             let added_spread = spreads.added_by(trials.kin.iter().map(|kin| kin.1));
             Some(Rung { reach: strangers.reach(), strangers, added_spread })
@@ -208,7 +207,11 @@ let rung = |trials: &Trials| {
         // Evidence grows as a power of a query's size, so it is its logarithm that is interpolated.
         let between = |a: f64, b: f64| a.powf(1.0 - down) * b.powf(down);
         let evidence = |rung: &Rung| {
-            -rung.strangers.p_value(contest, &self.spreads, has_every_rival).max(f64::MIN_POSITIVE).ln()
+            -rung
+                .strangers
+                .p_value(contest, &self.spreads, has_every_rival)
+                .max(f64::MIN_POSITIVE)
+                .ln()
         };
         Reading {
             p_value: (-between(evidence(upper), evidence(lower))).exp().max(LEAST_P_VALUE),

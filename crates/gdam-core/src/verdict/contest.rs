@@ -14,6 +14,7 @@ pub(super) struct Contest {
     pub rival: Option<f64>,
     /// Whether the query is its first match, as far as the geometry can tell.
     pub is_copy: bool,
+    pub edges: usize,
     pub damage: Damage,
     /// How much the query shows: the logarithm of its share of the nodes if it is partial, and
     /// otherwise of its first match's edges, up to all of them.
@@ -45,6 +46,7 @@ impl Contest {
             distance: first.distance,
             rival: rival.map(|rival| rival.distance),
             is_copy: (is_whole && first.distance <= rounding) || *query == *winner,
+            edges: query.edge_count(),
             damage,
             extent: (shown.max(1) as f64 / whole.max(1) as f64).min(1.0).ln(),
             rounding,

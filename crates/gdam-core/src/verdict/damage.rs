@@ -18,15 +18,17 @@ pub(super) enum Damage {
 impl Damage {
     pub const ALL: [Self; 2] = [Self::Thinned, Self::Partial];
 
-    /// The shares worth trying on graphs of this size, from a half down to two nodes or edges.
+    /// The shares worth trying on graphs of this size, from a half down to two or three edges.
     ///
     /// Leads change fastest as the first edges go, and again among the last few. So the share is
-    /// squared at first, and then the size is raised to the power ⅔: at most 12 steps in all.
+    /// squared at first, and later a root is taken of what is left: at most 12 steps in all.
     pub fn shares(self, nodes: usize, edges: usize) -> impl Iterator<Item = f64> {
-        let whole = if self == Self::Thinned { edges } else { nodes } as f64;
-        let next = move |&size: &f64| {
-            (size >= 2.5).then(|| (size * size / whole).max(size.powf(2.0 / 3.0)))
+        let (whole, root, least) = match self {
+            Self::Thinned => (edges as f64, 1.0 / 2.0, 4.0),
+            Self::Partial => (nodes as f64, 2.0 / 3.0, 2.5),
         };
+        let next =
+            move |&size: &f64| (size >= least).then(|| (size * size / whole).max(size.powf(root)));
         std::iter::successors((whole > 2.0).then_some(whole / 2.0), next)
             .map(move |size| size / whole)
     }

@@ -19,7 +19,7 @@ use crate::{Fit, HIDDEN, Index, Laplacian, Result, Rows};
 /// No fold takes out more than one in this many labels, or graphs of a label, if it can help it.
 pub(super) const FOLDS: usize = 5;
 /// The most strangers at each degree of damage, and the fewest that large graphs bring this down to.
-const DAMAGED: (usize, usize) = (160, 40);
+const DAMAGED: (usize, usize) = (128, 32);
 /// Between those, as many as have this many edges when whole.
 const EDGES: usize = 1 << 18;
 
@@ -68,7 +68,7 @@ impl Rehearsal {
             rehearsal.ask(&Index::new(view, &fit, &rows)?, &fold, damaged, random)?;
         }
         rehearsal.whole.keep_the_fuller();
-Ok(rehearsal)
+        Ok(rehearsal)
     }
 
     fn ask(
@@ -95,7 +95,9 @@ Ok(rehearsal)
                 let spoil = |(graph, label): &Held| {
                     Ok((Cow::Owned(damage.apply(graph, *share, random)?), *label))
                 };
-                let chosen = held.iter().cycle().skip(turn * count).take(count);
+                // Mere scraps are rare as queries, and dear to search for.
+                let fewer = if *share < 0.25 { count.div_ceil(3) } else { count };
+                let chosen = held.iter().cycle().skip(turn * count).take(fewer);
                 let queries = chosen.map(spoil).collect::<Result<Vec<_>>>()?;
                 trials.record(&queries, contests(index, &queries)?, is_kin);
             }
@@ -105,14 +107,13 @@ Ok(rehearsal)
 }
 
 impl Trials {
-/// A stranger with under half of its first match's edges would be judged as a thinned one, so it
-/// is no measure for whole ones, unless most are like it.
-fn keep_the_fuller(&mut self) {
-self.strangers.sort_by(|a, b| b.extent.total_cmp(&a.extent));
-let full = self.strangers.partition_point(|contest| contest.extent >= -LN_2);
-self.strangers.truncate(full.max(self.strangers.len().div_ceil(2)));
-}
-
+    /// A stranger with under half of its first match's edges would be judged as a thinned one, so it
+    /// is no measure for whole ones, unless most are like it.
+    fn keep_the_fuller(&mut self) {
+        self.strangers.sort_by(|a, b| b.extent.total_cmp(&a.extent));
+        let full = self.strangers.partition_point(|contest| contest.extent >= -LN_2);
+        self.strangers.truncate(full.max(self.strangers.len().div_ceil(2)));
+    }
 
     fn record(&mut self, held: &[Held], found: Vec<Contest>, is_kin: bool) {
         if !is_kin {

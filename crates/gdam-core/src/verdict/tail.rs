@@ -21,7 +21,7 @@ pub(super) struct Tail {
     fitted: usize,
     start: f64,
     scale: f64,
-    /// The strangers of one label fare alike, so they are only as many samples as they have labels.
+    /// The strangers of one label fare alike, so they are worth fewer samples than they number.
     labels: usize,
 }
 
@@ -33,7 +33,8 @@ impl Tail {
         let fitted = (count / 2).max(FEWEST_FITTED.min(count.checked_sub(1)?));
         let (start, censored) = (f64::from(scores[fitted]), count / CENSORED);
         let excess = |score: &f32| f64::from(score.min(scores[censored])) - start;
-        let scale = scores[..fitted].iter().map(excess).sum::<f64>() / (fitted - censored).max(1) as f64;
+        let scale =
+            scores[..fitted].iter().map(excess).sum::<f64>() / (fitted - censored).max(1) as f64;
         Some(Self { scores, fitted, start, scale, labels: labels.clamp(1, count) })
     }
 
@@ -46,8 +47,9 @@ impl Tail {
             return (seen + 1.0) / (count + 1.0);
         }
         // The scale is an estimate, and the fewer samples it has, the heavier that makes the tail.
-        let samples = self.fitted.clamp(1, self.labels.max(1)) as f64;
-        let expected = (self.fitted + 1) as f64 * (1.0 + excess / (samples * self.scale)).powf(-samples);
+        let samples = ((self.fitted * self.fitted.min(self.labels)).max(1) as f64).sqrt();
+        let expected =
+            (self.fitted + 1) as f64 * (1.0 + excess / (samples * self.scale)).powf(-samples);
         // Where twins are common, the count exceeds the fit by more than its standard error.
         let counted = seen - (seen * count / self.labels as f64).sqrt();
         expected.max(counted) / (count + 1.0)
@@ -55,6 +57,8 @@ impl Tail {
 
     /// The score that a `share` of the strangers reach.
     pub fn reached_by(&self, share: f64) -> f64 {
-        self.scores.get((share * self.scores.len() as f64) as usize).map_or(0.0, |&score| score.into())
+        self.scores
+            .get((share * self.scores.len() as f64) as usize)
+            .map_or(0.0, |&score| score.into())
     }
 }
