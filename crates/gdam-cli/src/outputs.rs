@@ -5,12 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
-use gdam_io::{Format, NamedGraph};
-pub use gdam_store::Protected;
-use gdam_store::encode_graphs;
+use gdam::{Entry, Job, Output};
+use gdam_io::Format;
+pub use gdam_io::Protected;
 
-use crate::inputs::one_of;
-use crate::terminal::note;
+use crate::values::one_of;
 
 #[derive(Args)]
 pub struct Writing {
@@ -20,27 +19,24 @@ pub struct Writing {
 }
 
 impl Writing {
-    pub fn loses_names(&self, path: &Path) -> bool {
-        let format = self.to.or(Format::from_path(path));
-        matches!(format, Some(Format::MatrixMarket | Format::Npy | Format::Npz))
+    /// Where to write, and how.
+    pub fn to<'a>(&self, path: &'a Path, protected: &Protected<'a>) -> Output<'a> {
+        Output { path, format: self.to, inputs: protected.0 }
     }
 
     /// Writes to a file, a folder or, for `-`, to `out`.
     pub fn write(
         &self,
         path: &Path,
-        graphs: &[(&str, &NamedGraph)],
+        entries: Vec<Entry>,
         protected: &Protected,
         out: &mut impl Write,
+        job: &Job,
     ) -> Result<()> {
-        let notes = if path.as_os_str() == "-" {
-            let (bytes, notes) = encode_graphs(graphs, self.to.unwrap_or(Format::Csv))?;
-            out.write_all(&bytes)?;
-            notes
-        } else {
-            protected.write_graphs(path, graphs, self.to)?
-        };
-        notes.iter().for_each(|text| note(format!("{}: {text}", path.display())));
-        Ok(())
+        let output = self.to(path, protected);
+        if path.as_os_str() == "-" {
+            return Ok(out.write_all(&output.encode(entries, job)?)?);
+        }
+        Ok(output.write(entries, job)?)
     }
 }

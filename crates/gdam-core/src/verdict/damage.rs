@@ -1,0 +1,66 @@
+//! Damaged queries lead differently from whole ones, so strangers are damaged too.
+
+use rand::RngExt;
+use rand::seq::{SliceRandom, index};
+use rand_chacha::ChaCha8Rng;
+
+use crate::{Laplacian, Result};
+
+/// The two ways in which a query can show less than a stored graph.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Damage {
+    /// It has fewer edges.
+    Thinned,
+    /// It has unseen nodes.
+    Partial,
+}
+
+impl Damage {
+    pub const ALL: [Self; 2] = [Self::Thinned, Self::Partial];
+
+    /// The shares worth trying on graphs of this size, from a half down to two nodes or edges.
+    ///
+    /// Leads change fastest as the first edges go, and again among the last few. So the share is
+    /// squared at first, and then the size is raised to the power ⅔: at most 12 steps in all.
+    pub fn shares(self, nodes: usize, edges: usize) -> impl Iterator<Item = f64> {
+        let whole = if self == Self::Thinned { edges } else { nodes } as f64;
+        let next = move |&size: &f64| {
+            (size >= 2.5).then(|| (size * size / whole).max(size.powf(2.0 / 3.0)))
+        };
+        std::iter::successors((whole > 2.0).then_some(whole / 2.0), next)
+            .map(move |size| size / whole)
+    }
+
+    /// A random `share` of `graph`, which must have an edge and keeps one.
+    pub fn apply(
+        self,
+        graph: &Laplacian,
+        share: f64,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Laplacian> {
+        let part = |count: usize| (count as f64 * share).round() as usize;
+        let (nodes, edges) = (graph.node_count(), graph.edge_count());
+        match self {
+            Self::Thinned => {
+                let mut kept = index::sample(random, edges, part(edges).max(1)).into_vec();
+                kept.sort_unstable();
+                let (pairs, weights) =
+                    kept.into_iter().map(|at| (graph.pairs()[at], graph.weights()[at])).unzip();
+                Laplacian::from_sorted_of_kind(graph.kind(), nodes, pairs, weights)
+            }
+            Self::Partial => {
+                let ends = graph.pairs()[random.random_range(0..edges)].map(|end| end as usize);
+                let others = index::sample(random, nodes, part(nodes)).into_iter();
+                let seen = ends.into_iter().chain(others.filter(|node| !ends.contains(node)));
+                graph.seen_only(&seen.take(part(nodes).max(2)).collect::<Vec<_>>())
+            }
+        }
+    }
+}
+
+/// The graph with its nodes in a random order: unrelated to it, but of the same make.
+pub(super) fn scrambled(graph: &Laplacian, random: &mut ChaCha8Rng) -> Result<Laplacian> {
+    let mut places: Vec<_> = (0..graph.node_count()).map(Some).collect();
+    places.shuffle(random);
+    graph.renumbered(places.len(), &places)
+}
