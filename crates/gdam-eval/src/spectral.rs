@@ -2,10 +2,17 @@
 //!
 //! Each costs O(n³), and fails on graphs of different sizes or too many nodes for a dense matrix.
 
-use faer::Mat;
+use faer::linalg::solvers::Solve;
+use faer::{Col, Mat};
 use gdam_core::{Eigen, Error, Laplacian, Result, Solver, operator_norm};
+use rand::RngExt;
 
-use crate::check_size;
+use crate::{check_size, random_stream};
+
+/// Where no other eigenvalue is within this many roundings, each step of inverse iteration shrinks
+/// the other eigenvectors by about that factor.
+const CLEAR_GAP: f64 = 1e6;
+const INVERSE_STEPS: usize = 4;
 
 /// The second eigenpair of a Laplacian, which splits the graph where it is weakest.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,22 +29,28 @@ pub struct Fiedler {
 /// at the first node where they do not all vanish. That fixes the sign. On a disconnected graph it
 /// is one positive value on the component of node 0, and one negative value elsewhere.
 ///
+/// With negative weights, λ₂ stands for the least eigenvalue whose vector sums to zero. A directed
+/// graph gets that of its [`cover`](Laplacian::cover), over 2n nodes.
+///
 /// ```
 /// let two_edges = gdam_core::Laplacian::from_edges(4, [(0, 2, 1.0), (1, 3, 5.0)])?;
 /// let fiedler = gdam_eval::fiedler_vector(&two_edges)?;
 /// assert_eq!(fiedler.value, 0.0);
 /// assert!(fiedler.vector.iter().zip([0.5, -0.5, 0.5, -0.5]).all(|(a, b)| (a - b).abs() < 1e-12));
+///
+/// let kind = gdam_core::Kind { signed: true, directed: false };
+/// let foes = gdam_core::Laplacian::of_kind(kind, 3, [(0, 1, -1.0)])?;
+/// assert!((gdam_eval::fiedler_vector(&foes)?.value + 2.0).abs() < 1e-12);
 /// # Ok::<(), gdam_core::Error>(())
 /// ```
 pub fn fiedler_vector(graph: &Laplacian) -> Result<Fiedler> {
-    let (eigen, nodes) = (eigen(graph)?, graph.node_count());
-    let Some(&value) = eigen.values.get(1) else {
+    let values = with_exact_zeros(graph.spectrum()?);
+    let nodes = values.len();
+    // The constant vector's 0 comes first, unless negative weights put another value below it.
+    let Some(&value) = values.get(usize::from(values[0] >= 0.0)) else {
         return Ok(Fiedler { value: 0.0, vector: vec![0.0] });
     };
-    let rounding = rounding(&eigen.values);
-    let pairs = eigen.values.iter().zip(eigen.vectors);
-    let mut space: Vec<_> =
-        pairs.filter(|(other, _)| (*other - value).abs() <= rounding).map(|pair| pair.1).collect();
+    let mut space = eigenspace(graph, &values, value)?;
     for vector in &mut space {
         let mean = vector.iter().sum::<f64>() / nodes as f64;
         vector.iter_mut().for_each(|entry| *entry -= mean);
@@ -57,7 +70,7 @@ pub fn fiedler_vector(graph: &Laplacian) -> Result<Fiedler> {
 /// # Ok::<(), gdam_core::Error>(())
 /// ```
 pub fn eigenvalue_error(a: &Laplacian, b: &Laplacian) -> Result<f64> {
-    check_size(a.node_count(), b.node_count())?;
+    common_order(a, b)?;
     let gaps = a.spectrum()?.into_iter().zip(b.spectrum()?).map(|(a, b)| (a - b).abs());
     Ok(gaps.fold(0.0, f64::max))
 }
@@ -81,7 +94,8 @@ pub fn sin_theta_error(a: &Laplacian, b: &Laplacian, k: usize) -> Result<f64> {
 
 /// ‖exp(−τ L_a) − exp(−τ L_b)‖op: how differently heat spreads in a time τ. It costs O(n³).
 ///
-/// It is at most τ ‖L_a − L_b‖op, and at most 1. Fails unless τ is finite and not negative.
+/// Without negative weights it is at most τ ‖L_a − L_b‖op, and at most 1.
+/// Fails unless τ is finite and not negative.
 ///
 /// ```
 /// let edge = gdam_core::Laplacian::from_edges(2, [(0, 1, 1.0)])?;
@@ -103,8 +117,7 @@ fn distance_after(
     b: &Laplacian,
     f: impl Fn(usize, f64) -> f64 + Sync,
 ) -> Result<f64> {
-    let n = a.node_count();
-    check_size(n, b.node_count())?;
+    let n = common_order(a, b)?;
     let apply = |graph| -> Result<Mat<f64>> {
         let Eigen { values, vectors } = eigen(graph)?;
         let roots: Vec<f64> = (0..n).map(|index| f(index, values[index]).sqrt()).collect();
@@ -117,21 +130,55 @@ fn distance_after(
     operator_norm(n, &(0..n * n).map(lower).collect::<Vec<_>>(), Solver::Fast)
 }
 
-/// With exact zeros, since on a heavy graph a rounded one would let heat leak away.
+/// An orthonormal basis for the eigenvalue `value`, which is one of the ascending `values`.
+fn eigenspace(graph: &Laplacian, values: &[f64], value: f64) -> Result<Vec<Vec<f64>>> {
+    let (n, rounding) = (values.len(), rounding(values));
+    let is_within = |reach: f64| move |other: &&f64| (*other - value).abs() <= reach;
+    if values.iter().filter(is_within(CLEAR_GAP * rounding)).count() > 1 {
+        let pairs = values.iter().zip(graph.eigen()?.vectors);
+        return Ok(pairs.filter(|pair| is_within(rounding)(&pair.0)).map(|pair| pair.1).collect());
+    }
+    // Inverse iteration, which spares finding all the other vectors.
+    let (matrix, largest) = (graph.to_matrix()?, values[n - 1].max(-values[0]));
+    let shifted = |u, v| (matrix[v * n + u] - f64::from(u == v) * (value - rounding)) / largest;
+    let (factors, random) = (Mat::from_fn(n, n, shifted).partial_piv_lu(), &mut random_stream(0, &[]));
+    let mut vector = Col::from_fn(n, |_| random.random_range(-1.0..1.0));
+    for _ in 0..INVERSE_STEPS {
+        factors.solve_in_place(&mut vector);
+        vector /= vector.norm_l2();
+    }
+    Ok(vec![vector.iter().copied().collect()])
+}
+
 fn eigen(graph: &Laplacian) -> Result<Eigen> {
-    let mut eigen = graph.eigen()?;
-    let rounding = rounding(&eigen.values);
-    eigen.values.iter_mut().filter(|value| **value <= rounding).for_each(|value| *value = 0.0);
-    Ok(eigen)
+    let eigen = graph.eigen()?;
+    Ok(Eigen { values: with_exact_zeros(eigen.values), ..eigen })
+}
+
+/// On a heavy graph, a rounded zero would let heat leak away.
+fn with_exact_zeros(mut ascending: Vec<f64>) -> Vec<f64> {
+    let rounding = rounding(&ascending);
+    ascending.iter_mut().filter(|value| value.abs() <= rounding).for_each(|value| *value = 0.0);
+    ascending
 }
 
 /// How far apart the eigensolver may put two equal eigenvalues.
 fn rounding(ascending: &[f64]) -> f64 {
-    8.0 * f64::EPSILON * ascending.len() as f64 * ascending[ascending.len() - 1]
+    8.0 * f64::EPSILON * ascending.len() as f64 * ascending[ascending.len() - 1].max(-ascending[0])
+}
+
+/// The number of rows of L.
+fn order(graph: &Laplacian) -> usize {
+    graph.node_count() * if graph.is_directed() { 2 } else { 1 }
+}
+
+fn common_order(a: &Laplacian, b: &Laplacian) -> Result<usize> {
+    check_size(a.node_count(), b.node_count())?;
+    if a.is_directed() == b.is_directed() { Ok(order(a)) } else { Err(Error::MixedDirections) }
 }
 
 fn check_dimension(graph: &Laplacian, k: usize) -> Result<()> {
-    if !(1..graph.node_count()).contains(&k) {
+    if !(1..order(graph)).contains(&k) {
         let (what, requirement) = ("the number of eigenvectors", "at least 1 and below n");
         return Err(Error::InvalidValue { what, value: k as f64, requirement });
     }

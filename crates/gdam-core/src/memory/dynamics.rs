@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Index;
 use super::recall::{Match, Outcome, Recall, RecallOptions};
-use super::settled::nearest_is_settled;
+use super::settled::{Course, Landmark};
 use crate::geometry::{Found, Need};
 use crate::gibbs::{Iterated, Weights, Width, check_steps, iterate};
 use crate::{Error, Laplacian, Norm, Result, Temperature};
@@ -111,43 +111,54 @@ impl<'a> Dynamics<'a> {
         self.width.energy(found.nearest().distance, self.gibbs_weights(found).partition)
     }
 
-    /// Iterates from a query, and also returns the search from the final state.
-    ///
-    /// Before each step, `may_stop` is given the search from the state, the state, the next state
-    /// and the steps that would follow it. `need` is for a final state that has not been searched.
-    fn iterate(
-        &self,
-        query: &Found,
-        need: Need,
-        may_stop: impl Fn(&Found, [&Weights; 2], usize) -> Result<bool>,
-    ) -> Result<(Iterated, Found)> {
-        let RecallOptions { max_steps, tolerance, .. } = self.options;
-        let (mut last, mut steps_left) = (None, max_steps - 1);
-        let first = match self.starts_at_nearest {
+    fn first_step(&self, query: &Found) -> Weights {
+        match self.starts_at_nearest {
             true => Weights::softmax([(query.nearest().index, 0.0)].into_iter()),
             false => self.gibbs_weights(query),
-        };
-        let end = iterate(first, max_steps, tolerance, |state| {
-            let found = last.insert(self.around(&state.shares, self.need())?);
-            let next = self.gibbs_weights(found);
-            steps_left -= 1;
-            Ok(if may_stop(found, [state, &next], steps_left)? { state.clone() } else { next })
+        }
+    }
+
+    /// Iterates from a query, and also returns the search from the final state.
+    fn iterate(&self, query: &Found) -> Result<(Iterated, Found)> {
+        let (RecallOptions { max_steps, tolerance, .. }, mut last) = (self.options, None);
+        let end = iterate(self.first_step(query), max_steps, tolerance, |state| {
+            Ok(self.gibbs_weights(last.insert(self.around(&state.shares, self.need())?)))
         })?;
         let from_end = last.filter(|_| end.at_fixed_point);
-        let from_end = from_end.map_or_else(|| self.around(&end.weights.shares, need), Ok)?;
+        let from_end = from_end.map_or_else(|| self.around(&end.weights.shares, self.need()), Ok)?;
         Ok((end, from_end))
     }
 
-    /// The memory nearest the final state. It takes only the steps that could change that.
-    pub fn predict(self, query: &Laplacian, found: &Found) -> Result<usize> {
-        if self.is_frozen() {
-            return Ok(found.nearest().index);
-        }
-        let this = self.starting_from(query, found)?;
-        let settled = |found: &Found, states: [&Weights; 2], steps_left| {
-            nearest_is_settled(this.index, this.width, found, states, steps_left)
+    /// The memory nearest the final state, at each temperature.
+    pub fn predict_each(all: Vec<Self>, query: &Laplacian, found: &Found) -> Result<Vec<usize>> {
+        let mut landmark = None;
+        let predict = |dynamics: Self| match dynamics.is_frozen() {
+            true => Ok(found.nearest().index),
+            false => dynamics.starting_from(query, found)?.predict(found, &mut landmark),
         };
-        Ok(this.iterate(found, Need::within(0.0), settled)?.1.nearest().index)
+        all.into_iter().map(predict).collect()
+    }
+
+    /// It takes only the steps that could change the result, by what the latest `landmark` shows.
+    fn predict(&self, query: &Found, landmark: &mut Option<Landmark>) -> Result<usize> {
+        let RecallOptions { max_steps, tolerance, .. } = self.options;
+        let mut course = Course { width: self.width, steps: max_steps - 1, tolerance };
+        let mut nearest = query.nearest().index;
+        let end = iterate(self.first_step(query), max_steps, tolerance, |state| {
+            let settled = landmark.as_ref().map(|known| known.settles(self.index, state, course));
+            if let Some(settled) = settled.transpose()?.flatten() {
+                nearest = settled;
+                return Ok(state.clone());
+            }
+            let found = self.around(&state.shares, self.need())?;
+            *landmark = Landmark::new(self.index, state, &found).or(landmark.take());
+            (nearest, course.steps) = (found.nearest().index, course.steps - 1);
+            Ok(self.gibbs_weights(&found))
+        })?;
+        if end.at_fixed_point {
+            return Ok(nearest);
+        }
+        Ok(self.around(&end.weights.shares, Need::within(0.0))?.nearest().index)
     }
 
     pub fn recall(self, query: &Laplacian, found: &Found) -> Result<Recall> {
@@ -156,7 +167,7 @@ impl<'a> Dynamics<'a> {
         }
         let this = self.starting_from(query, found)?;
         let (Iterated { weights, steps, at_fixed_point }, from_end) =
-            this.iterate(found, this.need(), |_, _, _| Ok(false))?;
+            this.iterate(found)?;
         let (graph, winning_share) = this.graph_of(&weights, found)?;
         let left_out = this.index.count() - weights.shares.len();
         let nearest = || this.index.view().graph(found.nearest().index);

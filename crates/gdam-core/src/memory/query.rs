@@ -155,7 +155,7 @@ impl Index<'_> {
         let all: Vec<Dynamics> = temperatures.iter().map(at).collect::<Result<_>>()?;
         let reach = all.iter().map(|dynamics| dynamics.need().reach).fold(0.0, f64::max);
         let found = self.search(query, Need::within(reach), options.solver)?;
-        all.into_iter().map(|dynamics| dynamics.predict(query, &found)).collect()
+        Dynamics::predict_each(all, query, &found)
     }
 
     fn first_step(

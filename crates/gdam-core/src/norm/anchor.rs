@@ -1,9 +1,9 @@
 //! Distances from one graph to many, with the buffers that they share.
 
 use super::difference::Difference;
-use super::lanczos::Lanczos;
+use super::lanczos::{Lanczos, Operator};
 use super::packed::Packed;
-use super::{Norm, Rows, Scaled, Solver};
+use super::{Norm, Scaled, Solver, Sparse};
 use crate::eigen::dense_norm;
 use crate::{Progress, Result};
 
@@ -58,9 +58,8 @@ impl<'a> Anchor<'a> {
             };
             (norm?, other.graph.node_count())
         } else {
-            let difference = Difference::new(self.graph, other);
-            let rows = Rows::new(difference.order, difference.signed_edges());
-            (self.lanczos.norm(&rows, cutoff, self.progress)?, difference.order)
+            let sparse = Sparse::new(&Difference::new(self.graph, other));
+            (self.lanczos.norm(&sparse, cutoff, self.progress)?, sparse.order())
         };
         if norm.is_some_and(|norm| norm.error > 0.0) && order <= DENSE_FALLBACK_ORDER {
             return self.dense_distance(other).map(Some);

@@ -57,7 +57,7 @@ impl Difference {
         self.kept.as_ref().map_or(place, |kept| kept[place] as usize)
     }
 
-    pub fn signed_edges(&self) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
+    fn signed_edges(&self) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
         self.edges.iter().map(|&([u, v], weight)| (u as usize, v as usize, weight))
     }
 

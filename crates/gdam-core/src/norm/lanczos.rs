@@ -31,7 +31,10 @@ pub(super) fn padded(order: usize) -> usize {
 pub(super) trait Operator {
     fn order(&self) -> usize;
 
-    /// Sets `y` to the product with `x`, at `step` of an iteration. The slices have the [`padded`] length.
+    /// How many vectors a product needs to work in.
+    fn scratch_vectors(&self) -> usize;
+
+    /// Sets `y` to the product with `x`, at `step` of an iteration. Vectors have the [`padded`] length.
     fn multiply<S: Simd>(
         &self,
         simd: S,
@@ -83,7 +86,7 @@ impl<O: Operator> WithSimd for Run<'_, O> {
         let order = operator.order();
         let width = padded(order);
         vectors.clear();
-        vectors.resize(4 * width, 0.0);
+        vectors.resize((3 + operator.scratch_vectors()) * width, 0.0);
         let (mut current, rest) = vectors.split_at_mut(width);
         let (mut previous, rest) = rest.split_at_mut(width);
         let (product, scratch) = rest.split_at_mut(width);

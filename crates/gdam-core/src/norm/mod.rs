@@ -6,7 +6,7 @@ mod ends;
 mod lanczos;
 mod limit;
 mod packed;
-mod rows;
+mod sparse;
 #[cfg(test)]
 mod tests;
 mod tridiagonal;
@@ -20,7 +20,7 @@ pub(crate) use self::difference::Scaled;
 use self::lanczos::Lanczos;
 use self::limit::Limit;
 use self::packed::Packed;
-pub(crate) use self::rows::Rows;
+use self::sparse::Sparse;
 use crate::eigen::{check_symmetric, decompose, dense_norm};
 use crate::{Error, Laplacian, Progress, Result};
 

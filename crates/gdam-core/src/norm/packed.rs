@@ -98,6 +98,10 @@ impl Operator for Packed {
         self.order
     }
 
+    fn scratch_vectors(&self) -> usize {
+        1
+    }
+
     #[inline(always)]
     fn multiply<S: Simd>(
         &self,

@@ -8,7 +8,7 @@ use crate::testing::{Draw, Edges, assert_close, cases, graph};
 /// Lanczos on its own, on both kinds of operator, with no dense fallback to hide behind.
 fn by_lanczos(a: &Laplacian, b: &Laplacian) -> [Norm; 2] {
     let difference = Difference::new(a.into(), b.into());
-    let rows = Rows::new(difference.order, difference.signed_edges());
+    let rows = Sparse::new(&difference);
     let mut lanczos = Lanczos::default();
     let packed = Packed::from_graph(a.into()).with_difference(b.into(), |m| {
         lanczos.norm(m, f64::INFINITY, Progress::unwatched()).unwrap()

@@ -1,8 +1,8 @@
 //! Two bounds from one node of a difference Δ, read from the edge lists where rows have no cells.
 
-use super::incident::EdgeFinder;
+use super::incident::{Adjacency, EdgeFinder};
 use crate::eigen::normalising_power_of_two;
-use crate::norm::{Rows, Scaled};
+use crate::norm::Scaled;
 
 /// A bound that subtracts whole products with two graphs is off by at most this share of the
 /// heavier one's weight.
@@ -16,7 +16,7 @@ fn plane_norm([first, second]: [f64; 2], coupling: f64) -> f64 {
 
 /// Measures columns of the differences between one state and many memories.
 pub(super) struct Columns {
-    state: Rows,
+    state: Adjacency,
     state_weight: f64,
     /// Zero between calls.
     column: Vec<f64>,
@@ -27,7 +27,7 @@ pub(super) struct Columns {
 impl Columns {
     pub fn new(state: Scaled) -> Self {
         Self {
-            state: Rows::new(state.graph.node_count(), state.edges()),
+            state: Adjacency::new(state.graph.node_count(), state.edges()),
             state_weight: state.total_weight(),
             column: vec![0.0; state.graph.node_count()],
             touched: Vec::new(),

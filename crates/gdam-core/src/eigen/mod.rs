@@ -1,5 +1,7 @@
 //! Eigenvalues and eigenvectors by faer's dense symmetric eigensolver.
 
+mod values;
+
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::{self, ComputeEigenvectors};
 use faer::{Mat, Par, diag::Diag};
@@ -36,21 +38,21 @@ impl Laplacian {
     ///
     /// [`MAX_DENSE_NODES`]: crate::MAX_DENSE_NODES
     pub fn spectrum(&self) -> Result<Vec<f64>> {
-        Ok(self.decompose(ComputeEigenvectors::No)?.values)
+        Ok(self.without_rounded_zeros(values::eigenvalues(&*self.cover()?)?))
     }
 
     /// The [`spectrum`](Self::spectrum) with its eigenvectors.
     pub fn eigen(&self) -> Result<Eigen> {
-        self.decompose(ComputeEigenvectors::Yes)
+        let eigen = decompose(self.order(), &self.to_matrix()?, ComputeEigenvectors::Yes)?;
+        Ok(Eigen { values: self.without_rounded_zeros(eigen.values), ..eigen })
     }
 
-    fn decompose(&self, vectors: ComputeEigenvectors) -> Result<Eigen> {
-        let mut eigen = decompose(self.order(), &self.to_matrix()?, vectors)?;
+    fn without_rounded_zeros(&self, mut values: Vec<f64>) -> Vec<f64> {
         if !self.is_signed() {
             // L has no negative eigenvalue, so one that rounding made is a zero.
-            eigen.values.iter_mut().filter(|value| **value <= 0.0).for_each(|value| *value = 0.0);
+            values.iter_mut().filter(|value| **value <= 0.0).for_each(|value| *value = 0.0);
         }
-        Ok(eigen)
+        values
     }
 
     /// The number of rows of L.
