@@ -12,8 +12,8 @@ mod space;
 mod tests;
 mod whitening;
 
+use std::cell::OnceCell;
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use bincode::config::legacy;
 use rayon::prelude::*;
@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use self::features::{Columns, Edgewise, Features, Tangent};
 use self::sample::Sample;
-use self::search::Search;
+use self::search::{Answer, Search};
 use self::space::{Layout, Space};
 use self::whitening::{Metric, Whitening};
 use super::{Definition, Found, Model, Need, Stored};
@@ -114,14 +114,14 @@ impl Whitened {
         tangent.unwrap_or(edgewise)
     }
 
-    /// The features that a query is searched by, and whether they are the tangent ones.
-    fn features(&self, query: &Laplacian) -> (Features, bool) {
-        match self.tangent.as_ref().and_then(|(tangent, _)| tangent.of_intact(query)) {
-            Some(features) => (features, true),
-            None => (self.edgewise.0.of(query), false),
-        }
+    /// The edgewise and the tangent features that a query is searched by: at least one.
+    fn features(&self, query: &Laplacian) -> [Option<Features>; 2] {
+        let tangent = self.tangent.as_ref().and_then(|(tangent, _)| tangent.of_query(query));
+        let may_be_damaged = tangent.as_ref().is_none_or(|&(_, is_rough)| is_rough);
+        [may_be_damaged.then(|| self.edgewise.0.of(query)), tangent.map(|(features, _)| features)]
     }
 
+    /// A query that is searched by both kinds of features gets the answer with the clearer lead.
     fn search(
         &self,
         stored: Stored,
@@ -130,29 +130,27 @@ impl Whitened {
         metric: Metric,
     ) -> Result<Vec<Found>> {
         let (edgewise, tangent) = self.layouts();
-        let spaces =
-            [(false, Some(&edgewise), OnceLock::new()), (true, tangent.as_ref(), OnceLock::new())];
+        let spaces = [Some(&edgewise), tangent.as_ref()].map(|layout| (layout, OnceCell::new()));
         let batch = BATCH_VALUES / stored.rows.len().max(stored.rows.width() / 3);
-        let mut answers = Vec::with_capacity(queries.len());
+        let mut found = Vec::with_capacity(queries.len());
         for queries in queries.chunks(batch.clamp(1, BATCH)) {
             let features =
                 |query: &&Laplacian| stored.view.progress.check().map(|()| self.features(query));
             let features: Vec<_> = queries.par_iter().map(features).collect::<Result<_>>()?;
-            let mut found = vec![None; queries.len()];
-            for (is_tangent, layout, search) in &spaces {
-                let places = (0..queries.len()).filter(|&at| features[at].1 == *is_tangent);
-                let asked: Vec<_> =
-                    places.clone().map(|at| (queries[at], &features[at].0)).collect();
-                if let Some(layout) = layout.filter(|_| !asked.is_empty()) {
-                    let search = search.get_or_init(|| Search::new(layout, stored, metric));
-                    places
-                        .zip(search.answer(&asked, need)?)
-                        .for_each(|(at, new)| found[at] = Some(new));
+            let mut best: Vec<Option<Answer>> = queries.iter().map(|_| None).collect();
+            for (kind, (layout, search)) in spaces.iter().enumerate() {
+                let asks = |at: usize| Some((at, (queries[at], features[at][kind].as_ref()?)));
+                let (places, asked): (Vec<_>, Vec<_>) = (0..queries.len()).filter_map(asks).unzip();
+                let Some(layout) = layout.filter(|_| !asked.is_empty()) else { continue };
+                let search = search.get_or_init(|| Search::new(layout, stored, metric));
+                for (at, answer) in places.into_iter().zip(search.answer(&asked, need)?) {
+                    best[at] =
+                        best[at].take().filter(|other| other.ratio < answer.ratio).or(Some(answer));
                 }
             }
-            answers.extend(found.into_iter().flatten());
+            found.extend(best.into_iter().flatten().map(|answer| answer.found));
         }
-        Ok(answers)
+        Ok(found)
     }
 }
 

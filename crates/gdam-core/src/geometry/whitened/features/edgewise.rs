@@ -27,8 +27,10 @@ pub struct Edgewise {
     centre: Vec<f32>,
     /// What each column is multiplied by: less where the sample varies more.
     scales: Vec<f32>,
-    /// The direction of the scaled centre, whose length is the root of the share that is removed.
+    /// The direction of the scaled centre.
     common: Vec<f32>,
+    /// This share of a graph is added again, so that one which equals the mean keeps a direction.
+    uncentred: f32,
 }
 
 /// All that comes before centring.
@@ -81,10 +83,8 @@ impl Edgewise {
         let scales: Vec<f32> = variances.into_iter().map(scale).collect();
         let mut common = centre.clone();
         update(&mut common, &scales, |mean, scale| mean * scale);
-        // A little of the mean stays, so that a lone graph keeps a direction.
-        let length = (count / (count + 1.0)).sqrt() * inverse_root(dot(&common, &common));
-        common.iter_mut().for_each(|value| *value *= length);
-        let features = Self { shape, centre, scales, common };
+        normalise(&mut common);
+        let features = Self { shape, centre, scales, common, uncentred: count.recip() };
         let vectors = shaped.into_par_iter().map(|(values, lost)| features.centred(values, &lost));
         let vectors = vectors.collect();
         Ok((features, vectors))
@@ -113,14 +113,18 @@ impl Edgewise {
     }
 
     /// Puts the mean in place of what was `lost`, scales the columns and takes the mean out.
-    fn centred(&self, mut values: Vec<f32>, lost: &[f32]) -> Vec<f32> {
-        let mut filling = lost.to_vec();
-        update(&mut filling, &self.centre, |lost, mean| lost * mean);
-        add_scaled(&mut values, 1.0, &filling);
+    fn centred(&self, mut own: Vec<f32>, lost: &[f32]) -> Vec<f32> {
+        let mut values = vec![0.0; own.len()];
+        update(&mut values, lost, |_, lost| lost);
+        update(&mut values, &self.centre, |lost, mean| lost * mean);
+        add_scaled(&mut values, 1.0, &own);
         update(&mut values, &self.scales, |value, scale| value * scale);
-        normalise(&mut values);
+        update(&mut own, &self.scales, |value, scale| value * scale);
+        let shrink = inverse_root(dot(&values, &values));
         let along = dot(&values, &self.common);
         add_scaled(&mut values, -along, &self.common);
+        let uncentred = self.uncentred;
+        update(&mut values, &own, move |value, own| (value + uncentred * own) * shrink);
         values
     }
 }
@@ -132,6 +136,10 @@ impl Shape {
         let mut values = vec![0.0; self.columns.width()];
         if graph.others.is_empty() && graph.listed.iter().all(|&weight| weight == 0.0) {
             values[self.columns.of_emptiness()] = 1.0;
+            // All that it shows is the want of the usual edges.
+            let mut wanting = self.usual.mean.clone();
+            update(&mut wanting, &graph.seen, |mean, seen| -mean * seen);
+            values[..wanting.len()].copy_from_slice(&wanting);
             return (values, Vec::new());
         }
         self.usual.trim(&mut graph);
@@ -178,6 +186,7 @@ impl Shape {
             degrees[offset + v as usize] += weight.abs();
             total += f64::from(weight.abs());
         }
+
         let per_mean = (self.ends as f64 / (2.0 * total)) as f32;
         degrees
             .iter_mut()

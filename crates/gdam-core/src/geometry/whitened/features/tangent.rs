@@ -22,11 +22,15 @@ const LEAST_SIGNED: f32 = 0.1;
 /// The least eigenvalue, as a share of the shift. The larger ones serve if the estimate of the
 /// shift fell so far short that the matrix is not positive definite.
 const FLOORS: [f32; 3] = [0.1, 0.5, 4.0];
+/// A node's values are divided by the root of this plus their squared length over the mean one.
+const NODE_DAMPING: f32 = 3.0;
 /// The reference is the mean of at most this many graphs.
 const REFERENCE_GRAPHS: usize = 64;
 /// A graph is damaged if it is this many times thinner, or rougher, than nearly all the sample.
-const MARGINS: Condition = Condition { density: 0.95, roughness: 1.2 };
+const MARGINS: Condition = Condition { density: 0.95, roughness: 1.1 };
 const NEARLY_ALL: f32 = 0.95;
+/// Longer recordings are rougher too, but not this many times rougher than that limit.
+const SURELY_NOISY: f32 = 1.5;
 
 #[derive(Serialize, Deserialize)]
 pub struct Tangent {
@@ -79,7 +83,7 @@ impl Tangent {
         let mut tangent = Self { nodes, reference, centre, limits: MARGINS, root: OnceLock::new() };
         let measure = |graph: &Laplacian| {
             let graph = Correlations::new(graph, nodes);
-            (tangent.features(&graph), graph.condition)
+            (tangent.logarithm(&graph), graph.condition)
         };
         let (mut features, conditions): (Vec<_>, Vec<_>) = sample.map(measure)?.into_iter().unzip();
         let limit = |of: fn(&Condition) -> f32, share| {
@@ -90,7 +94,7 @@ impl Tangent {
         // As if there were one more graph at 0, so that a lone graph keeps a direction.
         let share = (sample.len() as f32 + 1.0).recip();
         features.iter().for_each(|graph| add_scaled(&mut tangent.centre, share, &graph.values));
-        features.iter_mut().for_each(|graph| tangent.subtract_centre(graph));
+        features.iter_mut().for_each(|graph| tangent.finish(graph));
         Ok((tangent, features.into_iter().map(|graph| graph.values).collect()))
     }
 
@@ -108,20 +112,27 @@ impl Tangent {
         self.features(&Correlations::new(graph, self.nodes))
     }
 
-    /// The same, unless the graph is damaged: a logarithm spreads one edge's fault over all.
-    pub fn of_intact(&self, graph: &Laplacian) -> Option<Features> {
+    /// The same, and whether the graph may have noise on its edges. `None` if it surely has, or
+    /// lacks some edges: a logarithm spreads the fault of one edge over all.
+    pub fn of_query(&self, graph: &Laplacian) -> Option<(Features, bool)> {
         let covered = graph.pairs().iter().filter(|pair| (pair[1] as usize) < self.nodes).count();
         let correlations = Correlations::new(graph, self.nodes);
         let Condition { density, roughness } = correlations.condition;
-        let is_intact = 2 * covered > graph.edge_count()
+        let is_usable = 2 * covered > graph.edge_count()
             && correlations.nodes.len() >= *NODES.start()
             && density >= self.limits.density
-            && roughness <= self.limits.roughness;
-        is_intact.then(|| self.features(&correlations))
+            && roughness <= SURELY_NOISY * self.limits.roughness;
+        is_usable.then(|| (self.features(&correlations), roughness > self.limits.roughness))
+    }
+
+    fn features(&self, graph: &Correlations) -> Features {
+        let mut features = self.logarithm(graph);
+        self.finish(&mut features);
+        features
     }
 
     /// log(R C R) off the diagonal, where R is the inverse root of the reference on C's nodes.
-    fn features(&self, graph: &Correlations) -> Features {
+    fn logarithm(&self, graph: &Correlations) -> Features {
         let (nodes, is_whole) = (&graph.nodes, graph.nodes.len() == self.nodes);
         let entry = |i: usize, j: usize| self.reference[nodes[i] * self.nodes + nodes[j]];
         let root =
@@ -142,15 +153,30 @@ impl Tangent {
             }
         }
         normalise(&mut values);
-        let mut features = Features { values, seen };
-        self.subtract_centre(&mut features);
-        features
+        Features { values, seen }
     }
 
-    fn subtract_centre(&self, features: &mut Features) {
+    /// Centres the values, and discounts the nodes that stray most, as a bad sensor's does.
+    fn finish(&self, features: &mut Features) {
         add_scaled(&mut features.values, -1.0, &self.centre);
         if let Some(seen) = &features.seen {
             update(&mut features.values, seen, |value, seen| value * seen);
+        }
+        let mut factors = vec![0.0; self.nodes];
+        for node in 1..self.nodes {
+            let row = &features.values[pairs(node)..][..node];
+            update(&mut factors, row, |sum, value| sum + value * value);
+            factors[node] = dot(row, row);
+        }
+        let active = factors.iter().filter(|&&square| square > 0.0).count();
+        let mean = (factors.iter().sum::<f32>() / active as f32).max(1e-30);
+
+        factors
+            .iter_mut()
+            .for_each(|own| *own = ((NODE_DAMPING + 1.0) / (NODE_DAMPING + *own / mean)).sqrt());
+        for (node, &own) in factors.iter().enumerate() {
+            let row = &mut features.values[pairs(node)..][..node];
+            update(row, &factors, move |value, other| value * own * other);
         }
     }
 }

@@ -41,6 +41,9 @@ impl Loss {
 
     /// 1 − cos between the weights of two graphs that have seen the same nodes.
     pub fn misfit(&self, query: &Laplacian, graph: &Laplacian) -> f64 {
+        if query.edge_count() + graph.edge_count() == 0 {
+            return LEAST_MISFIT;
+        }
         let [own, other] = [query, graph].map(|graph| graph.total_weight().max(1e-300).recip());
         let square = |graph: &Laplacian, unit: f64| {
             graph.weights().iter().map(|weight| (weight * unit).powi(2)).sum::<f64>()

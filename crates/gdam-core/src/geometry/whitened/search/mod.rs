@@ -23,6 +23,13 @@ use crate::{Laplacian, Result};
 /// Covers the rounding of a cosine that is measured in full.
 const SLACK: f32 = 2e-5;
 
+pub(super) struct Answer {
+    pub found: Found,
+    /// The nearest graph's distance over its rival's: the lower, the clearer its lead.
+    pub ratio: f64,
+    is_copy: bool,
+}
+
 pub(super) struct Search<'a> {
     layout: &'a Layout<'a>,
     stored: Stored<'a>,
@@ -42,7 +49,7 @@ impl<'a> Search<'a> {
 
     /// Answers each query. A copy of a stored graph is answered without labels, since its own
     /// label would otherwise pull the graphs that share it towards the copy.
-    pub fn answer(&self, queries: &[(&Laplacian, &Features)], need: Need) -> Result<Vec<Found>> {
+    pub fn answer(&self, queries: &[(&Laplacian, &Features)], need: Need) -> Result<Vec<Answer>> {
         let whiten = |queries: &[(&Laplacian, &Features)]| {
             let features: Vec<_> = queries.iter().map(|query| &query.1.values[..]).collect();
             self.layout.probes(&features, self.metric)
@@ -51,23 +58,21 @@ impl<'a> Search<'a> {
             queries.par_chunks(task_size(queries.len(), TOGETHER)).map(whiten).collect();
         let probes: Vec<_> = probes.iter().flat_map(Matrix::rows).collect();
         let answer = |((bounds, probe), &(graph, features)): ((_, &&[f32]), &(_, &Features))| {
-            let mut query = Query::new(self, graph, probe, bounds);
-            Ok((query.answer(need, features.seen.as_deref())?, query.is_copy))
+            Query::new(self, graph, probe, bounds).answer(need, features.seen.as_deref())
         };
         let answers = self.bounds(&probes)?.into_par_iter().zip(&probes).zip(queries).map(answer);
-        let (mut found, is_copy): (Vec<_>, Vec<_>) =
-            answers.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let mut answers: Vec<_> = answers.collect::<Result<_>>()?;
 
         let labels_count = self.metric == Metric::Labelled
             && (self.layout.whitening.knows_labels() || !self.groups.is_empty());
         let copies: Vec<usize> =
-            (0..queries.len()).filter(|&at| labels_count && is_copy[at]).collect();
+            (0..queries.len()).filter(|&at| labels_count && answers[at].is_copy).collect();
         if !copies.is_empty() {
             let again: Vec<_> = copies.iter().map(|&at| queries[at]).collect();
             let again = Self::new(self.layout, self.stored, Metric::Blind).answer(&again, need)?;
-            copies.into_iter().zip(again).for_each(|(at, blind)| found[at] = blind);
+            copies.into_iter().zip(again).for_each(|(at, blind)| answers[at] = blind);
         }
-        Ok(found)
+        Ok(answers)
     }
 
     /// For each probe, the most that its cosine with each graph can be.

@@ -4,9 +4,9 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use super::Search;
 use super::ascending::Ascending;
 use super::kept::{Loss, SHORTLIST_REACH};
+use super::{Answer, Search};
 use crate::geometry::whitened::ROUNDING;
 use crate::geometry::whitened::numbers::update;
 use crate::geometry::whitened::sample::evenly_spaced;
@@ -33,7 +33,7 @@ pub struct Query<'a> {
     cosines: HashMap<usize, f32>,
     /// The graphs that equal the query, in its units too.
     equals: Vec<usize>,
-    pub is_copy: bool,
+    is_copy: bool,
 }
 
 impl<'a> Query<'a> {
@@ -61,24 +61,29 @@ impl<'a> Query<'a> {
     }
 
     /// `seen` is that of the query's features.
-    pub fn answer(&mut self, need: Need, seen: Option<&[f32]>) -> Result<Found> {
+    pub fn answer(mut self, need: Need, seen: Option<&[f32]>) -> Result<Answer> {
         self.measure_nearest(1, f64::INFINITY)?;
         self.look_again(seen)?;
         self.measure_nearest(need.top, f64::INFINITY)?;
         let nearest = self.select(Need::within(0.0)).nearest();
         while self.next_bound() <= nearest.distance.hypot(need.reach) && self.measure_next()? {}
-        if let Some(labels) = need.rival {
-            let is_rival = |index: usize| labels[index] != labels[nearest.index];
-            let rivals = self.measured.iter().filter(|other| is_rival(other.index));
-            let mut least = rivals.fold(f64::INFINITY, |least, other| least.min(other.distance));
-            while self.next_bound() <= least {
-                let Some(index) = self.waiting.next() else { break };
-                if is_rival(index) {
-                    least = least.min(self.measure(index)?);
-                }
+        let ratio = nearest.distance / self.measure_rival(nearest.index)?.clamp(1e-300, 2.0);
+        Ok(Answer { found: self.select(need), ratio, is_copy: self.is_copy })
+    }
+
+    /// The distance of the nearest graph whose label is not that of `nearest`, or infinity.
+    fn measure_rival(&mut self, nearest: usize) -> Result<f64> {
+        let labels = self.search.stored.view.labels;
+        let is_rival = |index: usize| labels[index] != labels[nearest];
+        let rivals = self.measured.iter().filter(|other| is_rival(other.index));
+        let mut least = rivals.fold(f64::INFINITY, |least, other| least.min(other.distance));
+        while self.next_bound() <= least {
+            let Some(index) = self.waiting.next() else { break };
+            if is_rival(index) {
+                least = least.min(self.measure(index)?);
             }
         }
-        Ok(self.select(need))
+        Ok(least)
     }
 
     fn select(&self, need: Need) -> Found {
