@@ -53,7 +53,7 @@ class Bench:
         run_program(self.command, *arguments)
 
     def time_in_rust(self, *arguments: str) -> float:
-        return float(subprocess.check_output([self.xtask, "time", *arguments]))
+        return float(subprocess.check_output([self.xtask, "time", str(self.budget), *arguments]))
 
     def row(self, table: str, header: list[str], cells: list[str]) -> None:
         print(*cells, sep="; ", file=sys.stderr)

@@ -52,7 +52,8 @@ def experiment(bench: Bench) -> None:
 
     theirs = bench.time(on_all_cores, sweep, queries) / len(queries) * QUERIES
     peer = f"NumPy, same protocol ({len(queries)} of {QUERIES} queries timed)"
-    bench.faster("The whole SBM experiment", bench.time_in_rust("sbm"), peer, theirs, 100)
+    ours = bench.time_in_rust("sbm", str(bench.seed))
+    bench.faster("The whole SBM experiment", ours, peer, theirs, 100)
 
 
 def large_norm(bench: Bench) -> None:

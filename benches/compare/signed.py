@@ -21,8 +21,6 @@ def run(bench: Bench) -> None:
         ours, theirs = bench.time(memory.recall_many, queries), bench.time(peer.nearest, queries)
         bench.faster(f"{len(queries):,} queries on them", ours, PEER, theirs, 2)
         if nodes == 200:
-            work = f"{len(queries)} queries on {len(stored):,} correlation matrices of 200 nodes"
-            bench.headline(work, ours, "the tangent space in NumPy", theirs)
             commands(bench, stored, queries[0])
 
 

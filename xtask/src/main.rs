@@ -1,12 +1,12 @@
-//! Reproduces the paper and compares speed with peers.
+//! Reproduces the paper and compares gdam with its peers.
 
 mod compare;
 mod data;
 mod fetch;
 mod progress;
+mod repository;
 mod reproduce;
-
-use std::path::{Path, PathBuf};
+mod time;
 
 use clap::Parser;
 
@@ -17,8 +17,10 @@ enum Task {
     Reproduce(reproduce::Options),
     /// Download the datasets that are missing, from RCSB and UCI
     Fetch(fetch::Options),
-    /// Time gdam beside NumPy, FAISS and other peers, and print the ratios
+    /// Measure accuracy and speed beside NumPy, nilearn, FAISS and other peers
     Compare(compare::Options),
+    #[command(hide = true)]
+    Time(time::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -26,10 +28,6 @@ fn main() -> anyhow::Result<()> {
         Task::Reproduce(options) => reproduce::run(&options),
         Task::Fetch(options) => fetch::run(&options),
         Task::Compare(options) => compare::run(&options),
+        Task::Time(options) => time::run(&options),
     }
-}
-
-/// A path in the repository, wherever the command was run from.
-fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
 }

@@ -6,9 +6,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use gdam_datasets::{Airlines, Experiment, Proteins, Recordings, Sbm, SbmSettings};
 
-use super::Name;
+use super::name::Name;
 use crate::data::DataFolder;
-use crate::in_repository;
+use crate::repository::in_repository;
 
 /// The segment of each DSA recording that the paper uses.
 const DSA_SEGMENT: usize = 31;

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use gdam_plot::Table;
 
-use super::report::{Report, create_folder, write};
-use crate::in_repository;
+use super::report::Report;
+use crate::repository::{create_folder, fill, in_repository, read, write};
 
 const PAGE: &str = "docs/reproduction.md";
 const FIGURES: [&str; 2] = ["figure-03-airline-routes", "fairness"];
@@ -20,7 +20,7 @@ pub enum Action {
 
 pub fn apply(action: Action, report: &Report) -> Result<()> {
     let path = in_repository(PAGE);
-    let old = std::fs::read_to_string(&path).with_context(|| format!("could not read {PAGE}"))?;
+    let old = read(&path)?;
     let mut new = replace(&old, "summary", &report.summary().to_markdown())?;
     for (name, section) in report.sections() {
         if !section.tables.is_empty() {
@@ -40,13 +40,8 @@ pub fn apply(action: Action, report: &Report) -> Result<()> {
     write(&path, &new)
 }
 
-/// `page` with `text` between the two markers of `name`.
 fn replace(page: &str, name: &str, text: &str) -> Result<String> {
-    let (begin, end) = (format!("<!-- begin {name} -->"), format!("<!-- end {name} -->"));
-    let (before, rest) =
-        page.split_once(&begin).with_context(|| format!("{PAGE} lacks {begin}"))?;
-    let (_, after) = rest.split_once(&end).with_context(|| format!("{PAGE} lacks {end}"))?;
-    Ok(format!("{before}{begin}\n\n{text}\n{end}{after}"))
+    fill(page, name, text).with_context(|| format!("{PAGE} lacks the markers of {name}"))
 }
 
 fn check(old: &str, new: &str) -> Result<()> {

@@ -4,10 +4,11 @@ use anyhow::Result;
 use gdam_core::{Laplacian, Solver, energy, gibbs_weights, operator_norm, symmetric_eigen};
 use gdam_datasets::BlockModel;
 use gdam_eval::random_stream;
-use gdam_plot::{Figure, Landscape, Table};
+use gdam_plot::{Figure, Table};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::reproduce::drawings::Landscape;
 use super::section::{Section, lettered};
 use crate::progress;
 

@@ -2,9 +2,11 @@
 
 mod datasets;
 mod docs;
+mod drawings;
 mod examples;
 mod fairness;
 mod landscape;
+mod name;
 mod report;
 mod retrieval;
 mod section;
@@ -18,10 +20,12 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
 use self::datasets::Datasets;
+use self::name::Name;
 use self::report::{Outcome, Report};
 use self::section::Section;
-use crate::data::{DataFolder, Download};
+use crate::data::DataFolder;
 use crate::fetch::Servers;
+use crate::repository::create_folder;
 
 #[derive(Debug, Args)]
 pub struct Options {
@@ -44,72 +48,6 @@ pub struct Options {
     docs: Option<docs::Action>,
 }
 
-/// An experiment. They run and are reported in this order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-enum Name {
-    /// Figure 1: the energy landscape
-    Landscape,
-    /// Figure 2: stochastic block models
-    Sbm,
-    /// Figure 3: airline networks
-    Airline,
-    /// Figure 4: protein conformations (needs pdb/)
-    Protein,
-    /// Figures 5 to 7: smartphone recordings (needs hapt.zip)
-    Har,
-    /// Figures 8 to 10: body-worn sensors (needs dsa.zip)
-    Dsa,
-    /// How much those five results depend on the seed
-    Seeds,
-    /// Theorems 3.1 to 3.4, measured
-    Theory,
-    /// Stronger baselines, heavier corruption and fairer memories
-    Fairness,
-}
-
-impl Name {
-    /// What it is called on the command line and in `results.json`.
-    fn key(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    fn title(self) -> &'static str {
-        match self {
-            Self::Landscape => "Landscape",
-            Self::Sbm => "SBM",
-            Self::Airline => "Airline",
-            Self::Protein => "Protein",
-            Self::Har => "HAR",
-            Self::Dsa => "DSA",
-            Self::Seeds => "Seeds",
-            Self::Theory => "Theory",
-            Self::Fairness => "Fairness",
-        }
-    }
-
-    /// The download that it cannot run without.
-    fn needs(self) -> Option<Download> {
-        Download::from_str(&self.key(), false).ok()
-    }
-
-    /// The retrieval experiments whose data any of `experiments` reads, where that is there.
-    fn read_by(experiments: &[Self]) -> impl Iterator<Item = Self> {
-        let all = experiments.contains(&Self::Seeds) || experiments.contains(&Self::Fairness);
-        let five = [Self::Sbm, Self::Airline, Self::Protein, Self::Har, Self::Dsa].into_iter();
-        five.filter(move |name| all || experiments.contains(name))
-    }
-
-    fn run(self, datasets: &Datasets, seed: u64) -> Result<Section> {
-        match self {
-            Self::Landscape => landscape::run(seed),
-            Self::Seeds => seeds::run(datasets, seed),
-            Self::Theory => theory::run(seed),
-            Self::Fairness => fairness::run(datasets, seed),
-            _ => retrieval::run(self, datasets.get(self)?, seed),
-        }
-    }
-}
-
 pub fn run(options: &Options) -> Result<()> {
     let mut names = Name::value_variants().to_vec();
     names.retain(|name| options.names.is_empty() || options.names.contains(name));
@@ -123,7 +61,7 @@ pub fn run(options: &Options) -> Result<()> {
             bail!("{} cannot run: {reason}", name.key());
         }
     }
-    report::create_folder(&options.out)?;
+    create_folder(&options.out)?;
     let datasets = Datasets::load(&names, &options.data, options.seed)?;
 
     let mut report = Report { seed: options.seed, outcomes: Vec::new() };
@@ -132,7 +70,7 @@ pub fn run(options: &Options) -> Result<()> {
             Some(reason) => Outcome::Skipped(reason),
             None => {
                 let start = Instant::now();
-                let section = name.run(&datasets, options.seed)?;
+                let section = experiment(name, &datasets, options.seed)?;
                 Outcome::Ran {
                     section,
                     seconds: start.elapsed().as_secs_f64() + datasets.seconds(name),
@@ -146,3 +84,13 @@ pub fn run(options: &Options) -> Result<()> {
     report.print(&options.out);
     options.docs.map_or(Ok(()), |action| docs::apply(action, &report))
 }
+
+    fn experiment(name: Name, datasets: &Datasets, seed: u64) -> Result<Section> {
+        match name {
+            Name::Landscape => landscape::run(seed),
+            Name::Seeds => seeds::run(datasets, seed),
+            Name::Theory => theory::run(seed),
+            Name::Fairness => fairness::run(datasets, seed),
+            _ => retrieval::run(name, datasets.get(name)?, seed),
+        }
+    }

@@ -4,13 +4,14 @@ use std::fmt;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gdam_plot::{Page, Table};
 use serde_json::{Map, Value, json};
 
-use super::Name;
+use super::name::Name;
 use super::retrieval::TOLERANCE;
 use super::section::{Claim, Section};
+use crate::repository::write;
 
 pub enum Outcome {
     Ran { section: Section, seconds: f64 },
@@ -100,12 +101,4 @@ impl Report {
         }
         page
     }
-}
-
-pub fn create_folder(path: &Path) -> Result<()> {
-    std::fs::create_dir_all(path).with_context(|| format!("could not create {}", path.display()))
-}
-
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    std::fs::write(path, text).with_context(|| format!("could not write {}", path.display()))
 }

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use gdam_datasets::{Experiment, LeftOut, Proteins};
 use gdam_eval::{Curve, Estimate, Method, Protocol, Sweep};
-use gdam_plot::{Chart, Colour, Figure, Series, Table};
+use gdam_plot::{Chart, Figure, Series, Table};
 use serde_json::{Value, json};
 
-use super::Name;
+use super::name::Name;
 use super::datasets::{Dataset, substitutes};
 use super::examples::{self, Example};
-use super::section::{Claim, Section};
+use super::section::{Claim, Section, colour};
 use crate::progress;
 
 /// How far an accuracy may be from the paper's and still agree.
@@ -28,10 +28,6 @@ pub fn stated(name: Name, method: Method) -> Option<f64> {
 
 pub fn matches_paper(ours: f64, paper: f64) -> bool {
     (ours - paper).abs() <= TOLERANCE + 1e-12
-}
-
-pub fn colour(method: Method) -> Colour {
-    Colour::nth(method as usize)
 }
 
 pub fn run(name: Name, dataset: &Dataset, seed: u64) -> Result<Section> {

@@ -1,6 +1,7 @@
 //! What an experiment hands back: its part of the page, its files and its verdicts.
 
-use gdam_plot::{Figure, Page, Table};
+use gdam_eval::Method;
+use gdam_plot::{Colour, Figure, Page, Table};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -70,4 +71,9 @@ impl Section {
 /// `(a)`, `(b)`, … before a panel's title.
 pub fn lettered(panel: usize, title: &str) -> String {
     format!("({}) {title}", ('a'..='z').nth(panel).unwrap_or('?'))
+}
+
+/// A method has the same colour in every figure.
+pub fn colour(method: Method) -> Colour {
+    Colour::nth(method as usize)
 }

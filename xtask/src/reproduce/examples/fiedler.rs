@@ -5,9 +5,8 @@ use gdam_datasets::Sbm;
 use gdam_eval::fiedler_vector;
 use gdam_plot::{Chart, Colour, Figure, Series};
 
-use super::Example;
-use crate::reproduce::retrieval::colour;
-use crate::reproduce::section::{Section, lettered};
+use super::example::Example;
+use crate::reproduce::section::{Section, colour, lettered};
 
 pub fn show(section: &mut Section, sbm: &Sbm, example: &Example) -> Result<()> {
     let panels = example.panels();

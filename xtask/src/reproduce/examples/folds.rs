@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use gdam_datasets::Proteins;
-use gdam_plot::{Figure, Trajectory};
+use gdam_plot::{Figure};
 
-use super::{Example, bounds};
+use crate::reproduce::drawings::Trajectory;
+use super::example::{Example, bounds};
 use crate::reproduce::section::{Section, lettered};
 
 pub fn show(section: &mut Section, proteins: &Proteins, example: &Example) -> Result<()> {

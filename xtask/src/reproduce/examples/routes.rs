@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use gdam_datasets::Airlines;
 use gdam_io::{Source, read_columns};
-use gdam_plot::{Colour, Figure, NetworkMap};
+use gdam_plot::{Colour, Figure};
 
-use super::Example;
-use crate::in_repository;
-use crate::reproduce::retrieval::colour;
-use crate::reproduce::section::{Section, lettered};
+use crate::reproduce::drawings::NetworkMap;
+use super::example::Example;
+use crate::repository::in_repository;
+use crate::reproduce::section::{Section, colour, lettered};
 
 pub fn show(section: &mut Section, airlines: &Airlines, example: &Example) -> Result<()> {
     let places = places()?;

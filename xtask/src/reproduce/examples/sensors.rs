@@ -3,10 +3,11 @@
 use anyhow::Result;
 use gdam_datasets::{Recordings, Standard};
 use gdam_eval::Protocol;
-use gdam_plot::{Chart, Figure, Series, Trajectory};
+use gdam_plot::{Chart, Figure, Series};
 
-use super::{Example, bounds};
-use crate::reproduce::Name;
+use crate::reproduce::drawings::Trajectory;
+use super::example::{Example, bounds};
+use crate::reproduce::name::Name;
 use crate::reproduce::section::Section;
 
 /// The name of a row of panels, and the first of its three channels.

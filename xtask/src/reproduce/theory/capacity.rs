@@ -7,7 +7,7 @@ use gdam_plot::{Chart, Colour, Series};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::uniform_graphs;
+use super::graphs::uniform_graphs;
 use crate::progress;
 use crate::reproduce::section::Section;
 

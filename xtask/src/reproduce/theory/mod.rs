@@ -1,14 +1,12 @@
 //! Theorems 3.1 to 3.4, measured on the uniform random graphs that they are about.
 
 mod capacity;
+mod graphs;
 mod one_step;
 mod spectra;
 
 use anyhow::Result;
-use gdam_core::Laplacian;
-use gdam_datasets::uniform_graph;
-use gdam_eval::{Basin, random_stream};
-use rayon::prelude::*;
+use gdam_eval::Basin;
 
 use super::section::Section;
 
@@ -25,10 +23,4 @@ pub fn run(seed: u64) -> Result<Section> {
     one_step::measure(&mut section, seed)?;
     spectra::measure(&mut section, seed)?;
     Ok(section)
-}
-
-/// The first `count` of an endless list of uniform graphs.
-fn uniform_graphs(nodes: usize, count: usize, seed: u64) -> gdam_core::Result<Vec<Laplacian>> {
-    let draw = |index| uniform_graph(nodes, &mut random_stream(seed, &[nodes, index]));
-    (0..count).into_par_iter().map(draw).collect()
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
-use super::uniform_graphs;
+use super::graphs::uniform_graphs;
 use crate::reproduce::section::Section;
 
 const NODES: [usize; 9] = [4, 8, 12, 16, 24, 32, 40, 48, 64];

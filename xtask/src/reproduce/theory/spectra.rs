@@ -7,7 +7,7 @@ use gdam_plot::{Chart, Colour, Figure, Series};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::uniform_graphs;
+use super::graphs::uniform_graphs;
 use crate::reproduce::section::{Section, lettered};
 
 /// Small enough that convergence takes a few steps, and can be seen.
