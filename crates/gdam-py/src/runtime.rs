@@ -1,63 +1,122 @@
 //! Running Rust for Python: without the GIL, stoppable by Ctrl-C, and with Python's exceptions.
 
-use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::ffi::CString;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{process, thread};
 
-use gdam_io::Cause;
-use gdam_store::{Error, Result, Watcher};
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use gdam::{Error, Job, Message, Remedy, Result};
+use pyo3::exceptions::{PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub fn compute<T: Send>(py: Python, work: impl FnOnce(Watcher) -> Result<T> + Send) -> PyResult<T> {
-    let mut interruption = None;
-    let run = || {
-        work(&mut |done, total| {
-            // Taking the GIL can mean waiting for it, which is pointless before or after the work.
-            if done > 0 && done < total {
-                interruption = Python::attach(|py| py.check_signals()).err();
-            }
-            if interruption.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+pyo3::create_exception!(
+    gdam,
+    InputWarning,
+    PyUserWarning,
+    "Something was dropped, mirrored or added up. The `gdam` command prints these as notes."
+);
+
+/// How often the calling thread looks for a signal.
+const POLL: Duration = Duration::from_millis(50);
+
+type Outcome<T> = thread::Result<Result<T>>;
+
+/// Runs `work` and warns of its notes. Ctrl-C cancels it, and waits until it has stopped.
+pub fn compute<T: Send>(py: Python, work: impl FnOnce(&Job) -> Result<T> + Send) -> PyResult<T> {
+    let (pool, job) = (take_pool(py)?, &Job::default());
+    let outcome = py.detach(|| {
+        pool.in_place_scope(|scope| {
+            let (sender, receiver) = channel();
+            scope.spawn(move |_| drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(job))))));
+            wait(&receiver, job)
         })
-    };
-    let result = match pool_after_fork()? {
-        Some(pool) => py.detach(|| pool.install(run)),
-        None => py.detach(run),
-    };
-    result.map_err(|error| interruption.unwrap_or_else(|| exception(error)))
+    });
+    idle_pools(py).push(pool);
+    finish(py, outcome?, job)
 }
 
-/// A forked process has none of the global pool's threads, and would wait for them for ever.
-fn pool_after_fork() -> PyResult<Option<Arc<ThreadPool>>> {
-    static FIRST_PROCESS: OnceLock<u32> = OnceLock::new();
-    static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
-    let process = std::process::id();
-    if *FIRST_PROCESS.get_or_init(|| process) == process {
-        return Ok(None);
-    }
-    let mut pool = POOL.lock().unwrap_or_else(PoisonError::into_inner);
-    if pool.as_ref().is_none_or(|(owner, _)| *owner != process) {
-        let built =
-            ThreadPoolBuilder::new().build().map_err(|e| PyRuntimeError::new_err(e.to_string()))?;
-        // Dropping an inherited pool would signal threads that are not there.
-        std::mem::forget(pool.replace((process, Arc::new(built))));
-    }
-    Ok(pool.as_ref().map(|(_, pool)| pool.clone()))
+/// As [`compute`], but Ctrl-C does not wait: a dense eigensolver cannot be stopped halfway.
+/// The work must change nothing, since it may go on for a while.
+pub fn compute_apart<T: Send + 'static>(
+    py: Python,
+    work: impl FnOnce(&Job) -> Result<T> + Send + 'static,
+) -> PyResult<T> {
+    let (pool, job, (sender, receiver)) = (take_pool(py)?, Arc::new(Job::default()), channel());
+    let (own, job) = (job.clone(), &*job);
+    pool.spawn(move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(&own))))));
+    let outcome = py.detach(move || wait(&receiver, job))?;
+    idle_pools(py).push(pool);
+    finish(py, outcome, job)
 }
 
-/// The command's message, as an `OSError` if the system refused and otherwise a `ValueError`.
+/// Only Python's main thread runs signal handlers, so the caller waits while others work.
+fn wait<T>(receiver: &Receiver<Outcome<T>>, job: &Job) -> PyResult<Outcome<T>> {
+    loop {
+        match receiver.recv_timeout(POLL) {
+            Ok(outcome) => return Ok(outcome),
+            Err(RecvTimeoutError::Timeout) => Python::try_attach(|py| py.check_signals())
+                .unwrap_or(Ok(()))
+                .inspect_err(|_| job.progress().cancel())?,
+            Err(lost) => return Err(PyRuntimeError::new_err(lost.to_string())),
+        }
+    }
+}
+
+fn finish<T>(py: Python, outcome: Outcome<T>, job: &Job) -> PyResult<T> {
+    let value = outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(exception)?;
+    job.take_notes().iter().try_for_each(|note| warn(py, note))?;
+    Ok(value)
+}
+
+/// Each call has threads of its own. In a shared pool, a thread that holds a store's lock could
+/// pick up another call that waits for it.
+fn take_pool(py: Python) -> PyResult<ThreadPool> {
+    let idle = idle_pools(py).pop();
+    idle.map_or_else(|| ThreadPoolBuilder::new().build(), Ok)
+        .map_err(|cause| PyRuntimeError::new_err(cause.to_string()))
+}
+
+/// Locked only under the GIL, so never across a fork.
+fn idle_pools(_: Python) -> MutexGuard<'static, Vec<ThreadPool>> {
+    static OWNER: Mutex<u32> = Mutex::new(0);
+    static POOLS: Mutex<Vec<ThreadPool>> = Mutex::new(Vec::new());
+    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+    let (mut owner, current) = (OWNER.lock().unwrap_or_else(PoisonError::into_inner), process::id());
+    if std::mem::replace(&mut *owner, current) != current {
+        // A forked process has none of their threads, and dropping a pool would signal those.
+        std::mem::forget(std::mem::take(&mut *pools));
+    }
+    pools
+}
+
+/// Warns at the line of the user's own code that led here.
+fn warn(py: Python, note: &Message) -> PyResult<()> {
+    let (mut frame, mut level) = (py.import("sys")?.call_method0("_getframe")?, 1);
+    while !frame.is_none()
+        && frame.getattr("f_globals")?.call_method1("get", ("__package__",))?.eq("gdam")?
+    {
+        (frame, level) = (frame.getattr("f_back")?, level + 1);
+    }
+    let text = CString::new(worded(note).replace('\0', "\\0"))?;
+    PyErr::warn(py, &py.get_type::<InputWarning>(), &text, level)
+}
+
+/// An `OSError` if the system refused, and otherwise a `ValueError`.
 pub fn exception(error: impl Into<Error>) -> PyErr {
     let error = error.into();
-    let system = match &error {
-        Error::File { cause, .. } => Some(cause),
-        Error::Format(error) => match error.cause() {
-            Cause::Io(cause) => Some(cause),
-            _ => None,
-        },
-        _ => None,
-    };
-    match system.filter(|cause| cause.raw_os_error().is_some()) {
-        Some(cause) => std::io::Error::new(cause.kind(), error.to_string()).into(),
-        None => PyValueError::new_err(error.to_string()),
+    let text = worded(&error.message());
+    match error.io_error().filter(|cause| cause.raw_os_error().is_some()) {
+        Some(cause) => std::io::Error::new(cause.kind(), text).into(),
+        None => PyValueError::new_err(text),
     }
+}
+
+fn worded(message: &Message) -> String {
+    message.worded(|remedy| match remedy {
+        Remedy::Option("except") => "except_=".into(),
+        _ => remedy.as_keyword(),
+    })
 }

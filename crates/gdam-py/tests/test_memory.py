@@ -1,13 +1,8 @@
 import copy
-import doctest
-import json
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT
 
 import gdam
 
@@ -20,19 +15,6 @@ def norm(a, b):
     return np.abs(np.linalg.eigvalsh(laplacian(a - b))).max()
 
 
-def test_the_package_example():
-    assert doctest.testmod(gdam) == (0, 6)
-
-
-def test_the_airlines_example():
-    script = ROOT / "crates/gdam-py/examples/airlines.py"
-    flights = ROOT / "fixtures/nycflights13/flights.csv.gz"
-    printed = subprocess.check_output([sys.executable, script, flights], text=True)
-    for carrier in ["AA", "B6", "DL", "EV", "FL", "MQ", "UA", "US", "VX", "WN"]:
-        assert f"{carrier} -> {carrier}  match" in printed
-    assert "9E -> B6  match" not in printed
-
-
 @pytest.mark.parametrize("geometry", ["spectral", "paper", "whitened"])
 def test_thinned_queries_recall_their_graphs(memory, graphs, queries, geometry):
     memory.geometry = geometry
@@ -43,7 +25,7 @@ def test_thinned_queries_recall_their_graphs(memory, graphs, queries, geometry):
     assert memory.recall(queries[0]) == results[0]
 
 
-def test_a_partial_query_is_completed(memory, graphs):
+def test_a_partial_query_recalls_the_whole_graph(memory, graphs):
     seen = np.arange(30) % 2 == 0
     nodes = np.flatnonzero(seen)
     for result in [
@@ -89,7 +71,7 @@ def test_spectral_quantities_agree_with_numpy(graphs, queries):
 
 def test_it_behaves_like_a_container(memory, graphs):
     assert (len(memory), "g1" in memory, "g99" in memory, 7 in memory) == (12, True, False, False)
-    assert repr(memory) == "<gdam.Memory of 12 graphs over 30 nodes, geometry='spectral'>"
+    assert repr(memory) == "<gdam.Memory of 12 graphs over 30 nodes, geometry='whitened'>"
     assert np.array_equal(memory["g2"].adjacency, graphs[2])
     with pytest.raises(KeyError):
         memory["g99"]
@@ -129,35 +111,47 @@ def test_evaluate(memory, queries, tmp_path):
         memory.evaluate(queries)
 
 
-def test_stores_pass_between_python_and_the_command(graphs, queries, command, tmp_path):
-    np.save(tmp_path / "g.npy", graphs)
-    np.save(tmp_path / "q.npy", queries)
-    assert command("build", "theirs.gdam", "g.npy").returncode == 0
-    ours = gdam.Memory()
-    ours.add(graphs, ids=[f"g/{index}" for index in range(12)])
-    ours.save(tmp_path / "ours.gdam")
-
-    printed = command("recall", "ours.gdam", "q.npy", "--json").stdout.splitlines()
-    results = gdam.Memory.load(tmp_path / "theirs.gdam").recall_many(tmp_path / "q.npy")
-    assert len(results) == 12
-    for line, result in zip(map(json.loads, printed), results, strict=True):
-        assert (line["query"], line["verdict"]) == (result.query, result.verdict)
-        assert [gdam.Match(**match) for match in line["matches"]] == result.matches
+def test_the_guarantee_is_the_operator_norm_to_the_first_match(memory, graphs, queries):
+    result = memory.recall(queries[5])
+    assert result.operator_norm == pytest.approx(norm(queries[5], graphs[5]))
+    assert "eigenvalue" in result.guarantee
 
 
-def test_errors_carry_the_commands_message(command, tmp_path):
-    path = tmp_path / "bad.csv"
-    path.write_text("source,target,weight\na,b,1\nb,c,-2\n")
-    with pytest.raises(ValueError, match="line 3") as raised:
-        gdam.read(path)
-    assert command("inspect", path).stderr == f"error: {raised.value}\n"
-    with pytest.raises(ValueError, match="not a gdam store"):
-        gdam.Memory.load(path)
-    with pytest.raises(FileNotFoundError):
-        gdam.Memory.load(tmp_path / "missing.gdam")
+def test_a_match_is_a_p_value_within_the_rate(memory, queries):
+    p_value = memory.recall(queries[0]).p_value
+    assert memory.recall(queries[0], false_accept=p_value * 1.01).verdict == "match"
+    assert memory.recall(queries[0], false_accept=p_value * 0.99).verdict != "match"
 
 
-def test_the_manuals_example(tmp_path):
-    example = (ROOT / "docs/python.md").read_text().split("```python")[1].split("```")[0]
-    subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True)
-    assert len(gdam.Memory.load(tmp_path / "graphs.gdam")) == 50
+def test_among_and_except_choose_the_candidates(memory, queries):
+    def found(**choice):
+        return {match.id for match in memory.recall(queries[1], top=12, **choice).matches}
+
+    assert found(among="g1*") == {"g1", "g10", "g11"}
+    assert found(among=["g1*", "g2"], except_="g1") == {"g10", "g11", "g2"}
+
+
+def test_distances_have_a_row_for_each_graph(memory, graphs, queries):
+    rows = memory.distances(queries)
+    assert rows.argmin(axis=1).tolist() == list(range(12))
+    np.testing.assert_allclose(memory.distances(queries[3]), rows[3], rtol=1e-5)
+    assert (memory.distances(queries[:1]).shape, memory.distances([]).shape) == ((1, 12), (0, 12))
+    memory.remove("g0")
+    memory.geometry = "paper"
+    np.testing.assert_allclose(memory.distances(), gdam.pairwise_distances(graphs[1:]), rtol=1e-9)
+
+
+def test_labels_have_no_say_in_the_distances_between_stored_graphs(graphs, queries):
+    def under(labels):
+        memory = gdam.Memory()
+        memory.add(np.concatenate([graphs, queries]), labels=labels)
+        return memory.distances()
+
+    np.testing.assert_allclose(under(np.arange(24) // 2), under(np.arange(24) % 12), atol=1e-6)
+
+
+def test_a_result_keeps_its_graph_when_the_memory_changes(memory, graphs, queries):
+    result = memory.recall(queries[4])
+    memory.remove("g?")
+    memory.compact()
+    assert np.array_equal(result.adjacency, graphs[4])

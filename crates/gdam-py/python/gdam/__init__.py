@@ -11,35 +11,48 @@ graph it is and what it should look like:
 >>> memory.recall([[0, 5, 4], [5, 0, 0], [4, 0, 0]]).matches[0].id
 'star'
 
-A graph is a square array of weights, a SciPy sparse matrix, a NetworkX graph, a labelled pandas
-table, a `Graph`, or the path of a file.
+A graph is a square array of weights, a SciPy sparse matrix, a NetworkX or igraph graph, a pandas,
+Polars or Arrow table, a `Graph`, or the path of a file. `gdam.sklearn` has a classifier.
 """
 
-from ._graph import Graph, InputWarning
-from ._inputs import read
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ._graph import Graph
 from ._measures import (
+    compare,
     diffusion_error,
     dirichlet_energy,
     distance,
     eigenvalue_error,
     fiedler_vector,
     pairwise_distances,
+    read,
     sin_theta_error,
     spectrum,
 )
 from ._memory import Memory
-from ._native import VERSION
-from ._results import Evaluation, Match, Result
+from ._native import VERSION, InputWarning
+from ._records import Audit, Changes, Check, Comparison, Completion, Evaluation, Finding
+from ._results import Match, Result, Results
 
 __version__ = VERSION
 
 __all__ = [
+    "Audit",
+    "Changes",
+    "Check",
+    "Comparison",
+    "Completion",
     "Evaluation",
+    "Finding",
     "Graph",
     "InputWarning",
     "Match",
     "Memory",
     "Result",
+    "Results",
+    "compare",
     "diffusion_error",
     "dirichlet_energy",
     "distance",
@@ -50,3 +63,11 @@ __all__ = [
     "sin_theta_error",
     "spectrum",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Imports `gdam.sklearn` on first use, since it needs scikit-learn."""
+        if name != "sklearn":
+            raise AttributeError(f"module 'gdam' has no attribute {name!r}")
+        return import_module("gdam.sklearn")

@@ -1,256 +1,260 @@
-"""The associative memory."""
+"""The associative memory, and the questions that it answers."""
 
-import itertools
 import json
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable
+from itertools import starmap
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from . import _native
-from ._graph import Floats, Graph, NodeObjects, Path, warn
-from ._inputs import Batch, as_text, count, names, read_with, recipe, seen_nodes
-from ._results import Evaluation, Match, Result
+from ._collection import Collection
+from ._graph import Floats, Graph, Path
+from ._inputs import Request, only
+from ._names import Names, count, seen_lists, texts
+from ._records import Audit, Check, Completion, Evaluation, Finding, Record
+from ._results import Match, Result, Results
 
-Names: TypeAlias = Iterable[Hashable] | None
+Seen: TypeAlias = Iterable[Any] | None
 
 
-class Memory:
+class Memory(Collection):
     """Graphs over one set of nodes, from which a noisy or partial query recalls the nearest.
 
     Nodes are aligned by name; those of a plain matrix are called 0 to n - 1, unless `nodes` names
     them. IDs, labels and node names are kept as strings. A call that fails changes nothing.
 
     Args:
-        geometry: `"spectral"` ignores the units of the weights, `"paper"` is the plain operator
-            norm, and `"whitened"` tells apart graphs that share most of their structure.
-        options: How to read graphs, as for `gdam.read`. The memory remembers them. Of these,
-            `negative` and `symmetrize` apply to arrays too, and `weight` to NetworkX graphs.
+        geometry: `"whitened"` tells apart graphs that share most of their structure. `"paper"` is
+            the plain operator norm, and `"spectral"` that norm without the units of the weights.
+        options: How to read graphs, as for `gdam.read`, such as `directed=True`. The memory
+            remembers them. Each method that takes graphs takes such options too.
     """
-
-    def __init__(self, geometry: str = "spectral", **options: object) -> None:
-        self._store = _native.Store(geometry, recipe(options))
-        self._objects: NodeObjects = {}
-        if per_file := {"format", "header", "separator", "decimal"} & options.keys():
-            raise ValueError(f"{min(per_file)} describes one file, so give it to Memory.read")
-
-    @classmethod
-    def load(cls, path: Path) -> "Memory":
-        """Opens a store that `save` or the `gdam` command wrote."""
-        memory = cls()
-        memory._store = _native.Store.load(path)
-        return memory
-
-    def save(self, path: Path) -> None:
-        """Writes a store that the `gdam` command can use, replacing any file in one step."""
-        self._store.save(path)
-
-    @property
-    def geometry(self) -> str:
-        """How distances are measured. Assign to it to switch."""
-        return self._store.geometry()
-
-    @geometry.setter
-    def geometry(self, name: str) -> None:
-        self._store.set_geometry(name)
-
-    @property
-    def nodes(self) -> list[str]:
-        """The nodes of all stored graphs, in the order of every matrix that comes out."""
-        return self._store.nodes()
-
-    @property
-    def ids(self) -> list[str]:
-        """The ID of each stored graph."""
-        return self._store.ids()
-
-    @property
-    def labels(self) -> list[str]:
-        """The label of each stored graph."""
-        return self._store.labels()
 
     @property
     def scale(self) -> float:
         """s, the median squared distance between stored graphs. The absolute β is `beta` / s."""
-        return self._store.scale()
-
-    def read(self, paths: Path | Iterable[Path], **options: object) -> list[Graph]:
-        """`gdam.read`, with the options that this memory remembers for those not given."""
-        return read_with(paths, options, self._store.recipe(), labelled=True)
-
-    def add(
-        self,
-        graphs: object,
-        ids: Names = None,
-        labels: Names = None,
-        *,
-        nodes: Names = None,
-        replace: bool = False,
-        mean: bool = False,
-    ) -> None:
-        """Stores one graph, an (N, n, n) array, or a list of graphs.
-
-        Args:
-            ids: One for each graph. By default its own, or else the next free number.
-            labels: Graphs that share a label are samples of the same thing. By default the IDs.
-            nodes: The names of the rows of plain matrices.
-            replace: Overwrite graphs that have the same ID, which is otherwise an error. Their
-                labels stay, unless others are given.
-            mean: Store one averaged graph for each label, with the label as its ID.
-        """
-        batch = Batch(graphs, nodes, self._store.recipe(), labels is None, binding=len(self) == 0)
-        free = (id for id in map(str, itertools.count(len(self))) if id not in self)
-        self._store.add(batch.items(ids, labels, free), replace, mean)
-        self._objects = self._objects_with(batch)
-
-    def remove(self, *ids: Hashable | Iterable[Hashable]) -> None:
-        """Takes out the graphs with these IDs, given one by one or as a list."""
-        self._store.remove([name for id in ids for name in names(id)])
+        return self._ready().scale()
 
     def recall(
         self,
         query: object,
         *,
-        top: int = 3,
+        top: int = _native.TOP,
+        false_accept: float = _native.FALSE_ACCEPT,
+        among: Names = None,
+        except_: Names = None,
         beta: float | None = None,
         partial: bool = False,
-        seen: Names = None,
+        seen: Seen = None,
         nodes: Names = None,
         drop_unknown: bool = False,
         exact: bool = False,
         report: Path | None = None,
+        **options: object,
     ) -> Result:
         """Finds the stored graph that `query` is, and recalls it.
 
         Args:
             top: How many of the nearest stored graphs to list.
-            beta: The relative inverse temperature; lower blends more graphs. By default 1000, or
-                more to keep near-duplicates apart.
+            false_accept: How often a graph whose label is not stored may be called a match.
+            among: IDs or globs of the only stored graphs that may be recalled.
+            except_: IDs or globs of stored graphs that may not be.
+            beta: The relative inverse temperature; lower blends more graphs. By default none blend.
             partial: Nodes that the query does not name are unseen, not isolated.
             seen: The nodes that the query has seen, as names or as a boolean mask over its named
-                rows, or else over `Memory.nodes`. It implies `partial`.
+                rows, or else over `Memory.nodes`. A row and column of NaN is unseen anyway.
             nodes: The names of the rows of a plain matrix.
             drop_unknown: Leave out nodes that the memory lacks, which are otherwise an error.
-            exact: Run the dense eigensolver on every stored graph: the same result, slowly.
+                What they weigh counts against a match.
+            exact: Compute each operator norm by the dense eigensolver: the same result, slowly.
             report: Draw the query beside the recalled graph in this HTML file.
         """
-        batch = Batch(query, nodes, self._store.recipe())
-        batch.only()
-        queries = self._align(batch, None, None, drop_unknown, partial, seen)
-        return self._results(batch, queries.recall((count("top", top), beta, exact), report))[0]
+        request = Request(query, nodes, options)
+        alignment = self._alignment(request, partial, seen, drop_unknown)
+        answering = count("top", top), beta, exact, false_accept, *_selection(among, except_)
+        return only(self._recall(request, alignment, answering, report), "recall_many")
 
     def recall_many(
         self,
         queries: object,
         ids: Names = None,
         *,
-        top: int = 3,
+        top: int = _native.TOP,
+        false_accept: float = _native.FALSE_ACCEPT,
+        among: Names = None,
+        except_: Names = None,
         beta: float | None = None,
         partial: bool = False,
-        seen: Names = None,
+        seen: Seen = None,
         nodes: Names = None,
         drop_unknown: bool = False,
         exact: bool = False,
         report: Path | None = None,
-    ) -> list[Result]:
-        """`recall` for an (N, n, n) array or a list of graphs, on all cores. Ctrl-C stops it."""
-        batch = Batch(queries, nodes, self._store.recipe())
-        aligned = self._align(batch, ids, None, drop_unknown, partial, seen)
-        return self._results(batch, aligned.recall((count("top", top), beta, exact), report))
+        **options: object,
+    ) -> Results[Result]:
+        """`recall` for an (N, n, n) array or a list of graphs, on all cores.
+
+        `seen` may also be a list of names for each query, or an (N, n) mask.
+        """
+        request = Request(queries, nodes, options, ids)
+        alignment = self._alignment(request, partial, seen, drop_unknown)
+        answering = count("top", top), beta, exact, false_accept, *_selection(among, except_)
+        return self._recall(request, alignment, answering, report)
+
+    def _recall(
+        self, request: Request, alignment: Any, answering: Any, report: Path | None
+    ) -> Results[Result]:
+        answers = self._ready().recall(request, alignment, answering, report)
+        objects = self._objects_with(request)
+        results: Results[Result] = Results()
+        for verdict, found, measures, native in answers:
+            graph = Graph(found[0][0], found[0][1], native, objects)
+            results.append(Result(*verdict, [*starmap(Match, found)], *measures, graph))
+        return results
+
+    def _alignment(
+        self, request: Request, partial: bool, seen: Seen, drop_unknown: bool = False
+    ) -> "_native._Aligning":
+        if seen is None:
+            return drop_unknown, partial, None
+        common, request.seen = seen_lists(seen, request.rows or self.nodes)
+        return drop_unknown, True, common
+
+    def check(self, query: object, **keywords: Any) -> Check:
+        """How unusual `query` is among the stored graphs. See `check_many` for keywords."""
+        return only(self.check_many(query, **keywords), "check_many")
+
+    def check_many(
+        self,
+        queries: object,
+        ids: Names = None,
+        *,
+        partial: bool = False,
+        seen: Seen = None,
+        nodes: Names = None,
+        report: Path | None = None,
+        **options: object,
+    ) -> Results[Check]:
+        """How unusual each graph is, in the units of its weights. Keywords are as for `recall`.
+
+        Nodes that the memory lacks count as evidence, and are no error.
+        """
+        request = Request(queries, nodes, options, ids)
+        checks = self._ready().check(request, self._alignment(request, partial, seen), report)
+        return Results(map(Check, json.loads(checks)))
+
+    def complete(self, query: object, **keywords: Any) -> Completion:
+        """Keeps what `query` has measured, and estimates the rest. See `complete_many`."""
+        return only(self.complete_many(query, **keywords), "complete_many")
+
+    def complete_many(
+        self,
+        queries: object,
+        ids: Names = None,
+        *,
+        seen: Seen = None,
+        nodes: Names = None,
+        report: Path | None = None,
+        **options: object,
+    ) -> Results[Completion]:
+        """Estimates the edges at the nodes that each graph has not seen, or does not name.
+
+        Keywords are as for `recall`. Nodes that the memory lacks are kept as they are.
+        """
+        request = Request(queries, nodes, options, ids)
+        alignment = self._alignment(request, False, seen)
+        lines, graphs = self._ready().complete(request, alignment, report)
+        objects = self._objects_with(request)
+        return Results(
+            Completion(line, Graph(line["query"], line["query"], graph, objects))
+            for line, graph in zip(json.loads(lines), graphs, strict=True)
+        )
+
+    def audit(self, *, report: Path | None = None) -> Audit:
+        """Looks for copies, wrong labels, missing nodes and outliers among the stored graphs."""
+        found = Record(json.loads(self._ready().audit(report)))
+        audit = Audit(map(Finding, found["findings"]))
+        audit.identifiability = getattr(found, "identifiability", None)
+        return audit
 
     def evaluate(
         self,
         queries: object = None,
-        labels: Names = None,
+        labels: Names | Path = None,
         *,
         leave_one_out: bool = False,
+        false_accept: float = _native.FALSE_ACCEPT,
         partial: bool = False,
-        seen: Names = None,
+        seen: Seen = None,
         nodes: Names = None,
         drop_unknown: bool = False,
         report: Path | None = None,
+        **options: object,
     ) -> Evaluation:
-        """Measures every geometry, and Pearson correlation, on this data.
+        """Measures every geometry, the baselines and the verdicts on this data.
 
         It uses `queries` with their true `labels`, or each stored graph against the rest with
         `leave_one_out`, or else stored graphs under rising damage. The other arguments are those
         of `recall`.
         """
-        given = queries is not None
-        batch = Batch(queries if given else [], nodes, self._store.recipe(), labels is None)
-        if labels is None and len(batch.names) < len(batch.graphs):
-            raise ValueError("evaluate needs the true label of each query: pass labels")
-        aligned = self._align(batch, None, labels, drop_unknown, partial, seen)
-        return Evaluation(json.loads(aligned.evaluate(given, leave_one_out, report)))
+        given = None
+        if queries is not None:
+            request = Request(queries, nodes, options, labels=labels)
+            if leave_one_out:
+                raise ValueError("give queries or leave_one_out, not both")
+            if labels is None and {part[0] for part in request.parts} - {"paths", "graph", "table"}:
+                raise ValueError("evaluate needs the true label of each query: pass labels")
+            given = request, self._alignment(request, partial, seen, drop_unknown)
+        elif options or labels is not None:
+            raise TypeError(
+                f"{next(iter(options), 'labels')} applies to queries, but none is given"
+            )
+        fields = self._ready().evaluate(given, leave_one_out, false_accept, report)
+        return Evaluation(json.loads(fields))
 
-    def distances(self, query: object, *, nodes: Names = None, exact: bool = False) -> Floats:
-        """The distance from `query` to each stored graph, in the order of `ids`."""
-        return np.array(self._one(query, nodes).distances(exact)[0])
+    def distances(
+        self,
+        query: object = None,
+        *,
+        partial: bool = False,
+        seen: Seen = None,
+        nodes: Names = None,
+        drop_unknown: bool = False,
+        exact: bool = False,
+        **options: object,
+    ) -> Floats:
+        """The distances to the stored graphs, in the order of `ids`.
+
+        One `query` gives a vector, a list or a stack gives a row for each, and none gives the
+        square matrix between the stored graphs. A stored graph gets no help from its own label,
+        so these distances can be used to test the labels.
+        """
+        if query is None:
+            return self._ready().pairwise()
+        request = Request(query, nodes, options)
+        alignment = self._alignment(request, partial, seen, drop_unknown)
+        rows = self._ready().distances(request, alignment, exact)
+        return rows if request.is_several or len(rows) != 1 else rows.reshape(-1)
 
     def energy(self, query: object, beta: float | None = None, *, nodes: Names = None) -> float:
         """The paper's energy -(1/β) log Σ exp(-β d²), with β = `beta` / `scale`."""
-        return self._one(query, nodes).energy((1, beta, False))[0]
+        return only(self._ready().energies(Request(query, nodes, {}), beta))
 
     def gibbs_weights(
         self, query: object, beta: float | None = None, *, nodes: Names = None
     ) -> Floats:
         """The weights softmax(-β d²) of the stored graphs, in the order of `ids`."""
-        return np.array(self._one(query, nodes).gibbs_weights((1, beta, False))[0])
+        return np.array(only(self._ready().gibbs_weights(Request(query, nodes, {}), beta)))
 
     def step(self, query: object, beta: float | None = None, *, nodes: Names = None) -> Graph:
         """One step of the paper's Algorithm 1: the stored graphs averaged by their weights."""
-        native = self._one(query, nodes).step((1, beta, False))[0]
+        native = only(self._ready().steps(Request(query, nodes, {}), beta))
         return Graph("step", "step", native, self._objects)
 
-    def _one(self, query: object, nodes: Names) -> _native.Queries:
-        graph = Batch(query, nodes, self._store.recipe()).only()
-        return self._store.align([("query", "query", graph)], False, False, None)
 
-    def _align(
-        self, batch: Batch, ids: Names, labels: Names, drop: bool, partial: bool, seen: Names
-    ) -> _native.Queries:
-        listed = None if seen is None else seen_nodes(seen, batch.rows or self.nodes)
-        items = batch.items(ids, labels, (f"query {place}" for place in itertools.count()))
-        queries = self._store.align(items, drop, partial, listed)
-        if partial and listed is None and items and not queries.any_partial():
-            warn(["partial changes nothing, as the queries name every node; seen= lists them"])
-        return queries
-
-    def _results(self, batch: Batch, answers: "list[_native._Fields]") -> list[Result]:
-        objects = self._objects_with(batch)
-
-        def result(fields: "_native._Fields") -> Result:
-            matches = [Match(*match) for match in fields[4]]
-            graph = Graph(matches[0].id, matches[0].label, fields[-1], objects)
-            query, verdict, reason, guarantee = fields[:4]
-            return Result(query, verdict, reason, guarantee, matches, *fields[5:-1], graph)
-
-        return [result(fields) for fields in answers]
-
-    def _objects_with(self, batch: Batch) -> NodeObjects:
-        return {**batch.objects, **self._objects} if batch.objects else self._objects
-
-    def __len__(self) -> int:
-        return self._store.count()
-
-    def __contains__(self, id: object) -> bool:
-        return self._store.contains(as_text(id))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.ids)
-
-    def __getitem__(self, id: Hashable) -> Graph:
-        """The stored graph with this ID."""
-        if id not in self:
-            raise KeyError(id)
-        return Graph(*self._store.get(as_text(id)), self._objects)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_store": self._store.to_bytes()}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__ = state | {"_store": _native.Store.from_bytes(state["_store"])}
-
-    def __repr__(self) -> str:
-        size = f"{len(self)} graphs over {len(self.nodes)} nodes"
-        return f"<gdam.Memory of {size}, geometry={self.geometry!r}>"
+def _selection(among: Names, except_: Names) -> tuple[list[str], list[str]]:
+    chosen = texts(among)
+    if among is not None and not chosen:
+        raise ValueError("among is empty, so there is no stored graph to recall")
+    return chosen, texts(except_)
