@@ -59,7 +59,7 @@ pub use limits::{
     MAX_UNPACKED_BYTES,
 };
 pub use lists::{read_labels, read_node_names};
-pub use load::{Builders, Loader};
+pub use load::{Builders, Loader, StoreNodes};
 pub use message::{Message, Remedy};
 pub use names::{align, named_nodes, natural_key, numbered_nodes};
 pub use note::Note;

@@ -22,32 +22,10 @@ pub(crate) struct Array<'a> {
     pub fortran_order: bool,
     /// MATLAB has no vectors, and puts the graphs of a stack last.
     pub is_matlab: bool,
+    /// The bytes that may follow the values.
+    pub(super) padding: u64,
     pub(super) dtype: String,
     pub(super) reader: Box<dyn BufRead + 'a>,
-}
-
-/// A type that an array's values are read as.
-pub(crate) trait Element: Real + bytemuck::Pod {
-    /// NumPy's name for it, in little-endian order.
-    const DTYPE: &str;
-
-    fn from_f64(value: f64) -> Self;
-}
-
-impl Element for f32 {
-    const DTYPE: &str = "<f4";
-
-    fn from_f64(value: f64) -> Self {
-        value as Self
-    }
-}
-
-impl Element for f64 {
-    const DTYPE: &str = "<f8";
-
-    fn from_f64(value: f64) -> Self {
-        value
-    }
 }
 
 /// Appends the values in some bytes.
@@ -70,12 +48,49 @@ impl<'a> Array<'a> {
         let Some((dtype, fortran_order, shape)) = parse_header(&header) else {
             refuse!("the header {} does not describe a plain array", excerpt(header.trim_end()));
         };
-        Ok(Self { shape, fortran_order, is_matlab: false, dtype: dtype.to_owned(), reader })
+        Ok(Self {
+            shape,
+            fortran_order,
+            is_matlab: false,
+            padding: 0,
+            dtype: dtype.to_owned(),
+            reader,
+        })
+    }
+
+    /// Values in memory, in row-major order.
+    pub fn of_values<T: Real>(shape: &[usize], values: &'a [T]) -> Self {
+        let order = if cfg!(target_endian = "little") { '<' } else { '>' };
+        let (dtype, reader) = (
+            format!("{order}f{}", size_of::<T>()),
+            Box::new(bytemuck::cast_slice::<T, u8>(values)),
+        );
+        Self {
+            shape: shape.to_vec(),
+            fortran_order: false,
+            is_matlab: false,
+            padding: 0,
+            dtype,
+            reader,
+        }
+    }
+
+    #[cfg(feature = "mat")]
+    pub(super) fn of_matlab(
+        dtype: String,
+        shape: Vec<usize>,
+        reader: Box<dyn BufRead + 'a>,
+    ) -> Self {
+        Self { shape, fortran_order: true, is_matlab: true, padding: 0, dtype, reader }
+    }
+
+    pub(super) fn item_bytes(&self) -> Result<usize> {
+        Ok(self.decoder()?.0)
     }
 
     /// The number of values. Fails unless they are real numbers, and within the limit on size.
     pub fn len(&self) -> Result<usize> {
-        let (size, _) = self.decoder()?;
+        let size = self.item_bytes()?;
         let count = self.shape.iter().fold(1_u128, |count, &n| count.saturating_mul(n as u128));
         limits::check(
             "bytes once unpacked",
@@ -90,14 +105,14 @@ impl<'a> Array<'a> {
     }
 
     /// Whether the values are in the file as they are in memory.
-    pub fn holds<T: Element>(&self) -> bool {
-        cfg!(target_endian = "little") && self.dtype == T::DTYPE
+    pub fn holds<T: Real>(&self) -> bool {
+        cfg!(target_endian = "little") && self.dtype == format!("<f{}", size_of::<T>())
     }
 
     /// Replaces `values` by the next `count`, in the file's order.
-    pub fn read<T: Element>(&mut self, count: usize, values: &mut Vec<T>) -> Result<()> {
+    pub fn read<T: Real>(&mut self, count: usize, values: &mut Vec<T>) -> Result<()> {
         let (size, decode) = self.decoder()?;
-        let (mut bytes, mut decoded) = (Vec::new(), Vec::new());
+        let (mut bytes, mut decoded, is_direct) = (Vec::new(), Vec::new(), self.holds::<T>());
         values.truncate(count);
         for start in (0..count).step_by(PIECE) {
             let end = count.min(start + PIECE);
@@ -105,7 +120,7 @@ impl<'a> Array<'a> {
                 limits::reserve(values, end - values.len())?;
                 values.resize(end, T::default());
             }
-            if self.holds::<T>() {
+            if is_direct {
                 read_exact(&mut self.reader, bytemuck::cast_slice_mut(&mut values[start..end]))?;
                 continue;
             }
@@ -129,6 +144,7 @@ impl<'a> Array<'a> {
 
     /// Reaches the end of the file, which is also where a packed one has its checksum checked.
     pub fn finish(&mut self) -> Result<()> {
+        io::copy(&mut self.reader.by_ref().take(self.padding), &mut io::sink())?;
         if !self.reader.fill_buf()?.is_empty() {
             refuse!("there is more data than the array's shape, {:?}, holds", self.shape);
         }

@@ -1,10 +1,18 @@
 //! What a file holds once its container is opened: text, an array or a table.
 
 mod array;
+#[cfg(feature = "mat")]
+mod mat;
 mod npz;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod variables;
+#[cfg(feature = "xlsx")]
+mod xlsx;
 
-pub(crate) use self::array::{Array, Element, write_header};
+use std::io::BufRead;
+
+pub(crate) use self::array::{Array, write_header};
 use crate::error::refuse;
 use crate::source::{Archive, Opened, Stream};
 use crate::table::Columnar;
@@ -67,6 +75,9 @@ fn from_zip<T>(
     if npz::is_npz(&archive) {
         return read(npz::open(&mut archive, options)?);
     }
+    #[cfg(feature = "xlsx")]
+    return read(Content::Cells(xlsx::read(archive, options)?));
+    #[cfg(not(feature = "xlsx"))]
     left_out("an Excel workbook", "xlsx")
 }
 
@@ -82,10 +93,31 @@ fn from_stream<T>(
             archive if is_format(&archive) => from_zip(archive, options, read),
             _ => refuse!("this is a zip that is packed again; unpack it first"),
         }
+    } else if stream.starts_with(b"PAR1\x15")? {
+        #[cfg(feature = "parquet")]
+        return read(Content::Table(&parquet::File::open(stream.bytes()?)?));
+        #[cfg(not(feature = "parquet"))]
+        left_out("a Parquet file", "parquet")
+    } else if is_matlab(stream.reader.fill_buf()?) {
+        #[cfg(feature = "mat")]
+        return read(mat::open(&stream.bytes()?, options)?);
+        #[cfg(not(feature = "mat"))]
+        left_out("a MATLAB file", "mat")
     } else {
         let name = stream.name.clone();
         read(Content::Text { text: stream.text()?, name })
     }
+}
+
+/// Versions 5 to 7 end their header with a mark. Version 4 starts with five small numbers.
+fn is_matlab(start: &[u8]) -> bool {
+    let is_version_4 = |read: fn([u8; 4]) -> u32, kinds: u32| {
+        let [kind, _, _, complex, name, ..] = start.as_chunks().0[..] else { return false };
+        read(kind).wrapping_sub(kinds) <= 52 && read(complex) <= 1 && (2..=64).contains(&read(name))
+    };
+    matches!(start.get(124..128), Some(b"\0\x01IM" | b"\x01\0MI"))
+        || is_version_4(u32::from_le_bytes, 0)
+        || is_version_4(u32::from_be_bytes, 1000)
 }
 
 #[allow(dead_code, reason = "a build with every format has no use for it")]

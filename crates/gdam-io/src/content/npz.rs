@@ -103,9 +103,13 @@ fn values(archive: &mut Archive, name: &str) -> Result<Vec<f64>> {
 }
 
 fn indices(archive: &mut Archive, name: &str) -> Result<Vec<usize>> {
+    indices_of(name, values(archive, name)?)
+}
+
+pub(super) fn indices_of(what: &str, values: Vec<f64>) -> Result<Vec<usize>> {
     let index = |value: f64| match value as usize {
         index if index as f64 == value => Ok(index),
-        _ => Err(Error::malformed(format!("{name} holds {value}, which is not an index"))),
+        _ => Err(Error::malformed(format!("{what} holds {value}, which is not an index"))),
     };
-    values(archive, name)?.into_iter().map(index).collect()
+    values.into_iter().map(index).collect()
 }

@@ -7,10 +7,10 @@ use gdam_core::MAX_DENSE_NODES;
 use super::edges::push_edge;
 use super::matrix::{Mirror, ROUNDING};
 use super::{Part, Reading};
-use crate::content::{Array, Element};
+use crate::content::Array;
 use crate::error::refuse;
 use crate::limits::{self, MAX_GRAPHS, MAX_MATRIX_NODES};
-use crate::{Remedy, Result, Triangle, message, numbered_nodes};
+use crate::{Real, Remedy, Result, Triangle, message, numbered_nodes};
 
 /// A stack is read in pieces of about this many entries, which stay in the cache, or graphs.
 const PIECE_ENTRIES: usize = 1 << 20;
@@ -84,7 +84,7 @@ impl Stack {
         }
     }
 
-    fn read<T: Element>(
+    fn read<T: Real>(
         mut self,
         mut array: Array,
         nodes: &Arc<[String]>,
@@ -144,7 +144,7 @@ impl Stack {
 }
 
 /// Whether the slices of a cube are symmetric, if they lie along its fastest axis or its slowest.
-fn is_symmetric<T: Element>(cube: &[T], n: usize, along_fastest: bool) -> bool {
+fn is_symmetric<T: Real>(cube: &[T], n: usize, along_fastest: bool) -> bool {
     let [across, row, column] = if along_fastest { [1, n * n, n] } else { [n * n, n, 1] };
     let at = |slice: usize, u: usize, v: usize| -> f64 {
         cube[slice * across + u * row + v * column].into()
@@ -163,7 +163,7 @@ fn transpose<T>(matrix: &mut [T], n: usize) {
 }
 
 /// Appends the symmetric matrix that has this triangle.
-fn expand<T: Element>(vector: &[T], n: usize, triangle: Triangle, out: &mut Vec<T>) -> Result<()> {
+fn expand<T: Real>(vector: &[T], n: usize, triangle: Triangle, out: &mut Vec<T>) -> Result<()> {
     let start = out.len();
     limits::reserve(out, n * n)?;
     out.resize(start + n * n, T::default());

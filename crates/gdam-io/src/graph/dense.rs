@@ -14,9 +14,22 @@ use crate::{GraphBuilder, NamedGraph, Negative, Result, limits};
 const TASK_ENTRIES: usize = 1 << 17;
 
 /// The type of a dense matrix's entries: `f32` or `f64`.
-pub trait Real: Copy + Default + PartialEq + Into<f64> + Send + Sync {}
-impl Real for f32 {}
-impl Real for f64 {}
+pub trait Real: bytemuck::Pod + Default + PartialEq + Into<f64> + Send + Sync {
+    /// The nearest value of this type.
+    fn from_f64(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    fn from_f64(value: f64) -> Self {
+        value as Self
+    }
+}
+
+impl Real for f64 {
+    fn from_f64(value: f64) -> Self {
+        value
+    }
+}
 
 impl GraphBuilder {
     /// A graph from its n × n weight matrix in row-major order, in O(n²) time.

@@ -70,7 +70,7 @@ pub struct Graphs {
     pub notes: Vec<Note>,
 }
 
-type Parts = Vec<(Option<Part>, NamedGraph)>;
+pub(crate) type Parts = Vec<(Option<Part>, NamedGraph)>;
 
 /// Reads the graphs of one file, whose format is told by its content.
 ///
@@ -91,15 +91,9 @@ type Parts = Vec<(Option<Part>, NamedGraph)>;
 /// # Ok::<(), gdam_io::Error>(())
 /// ```
 pub fn read_graphs(source: &Source, options: &ReadOptions) -> Result<Graphs> {
-    let mut graphs = Vec::new();
-    let mut keep = |mut piece: Piece| {
-        crate::limits::reserve(&mut graphs, piece.graphs.len())?;
-        graphs.append(&mut piece.graphs);
-        Ok(())
-    };
-    let mut reading = Reading::new(options, Progress::unwatched(), &mut keep);
-    content::open(source, options, |content| reading.content(content))?;
-    let notes = reading.builder.into_notes();
+    let read =
+        |reading: &mut Reading| content::open(source, options, |content| reading.content(content));
+    let (graphs, notes) = Reading::collect(options, Progress::unwatched(), read)?;
     Ok(Graphs { graphs, notes })
 }
 
@@ -123,6 +117,24 @@ pub(crate) struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub fn new(options: &'a ReadOptions, progress: &'a Progress, sink: Sink<'a>) -> Self {
         Self { options, progress, builder: GraphBuilder::new(options), sink }
+    }
+
+    /// All the graphs that `read` hands on, and the notes on them.
+    pub fn collect(
+        options: &ReadOptions,
+        progress: &Progress,
+        read: impl FnOnce(&mut Reading) -> Result<()>,
+    ) -> Result<(Parts, Vec<Note>)> {
+        let mut graphs = Vec::new();
+        let mut keep = |mut piece: Piece| {
+            crate::limits::reserve(&mut graphs, piece.graphs.len())?;
+            graphs.append(&mut piece.graphs);
+            Ok(())
+        };
+        let mut reading = Reading::new(options, progress, &mut keep);
+        read(&mut reading)?;
+        let notes = reading.builder.into_notes();
+        Ok((graphs, notes))
     }
 
     pub fn emit(&mut self, graphs: Parts, is_matrix: bool) -> Result<()> {

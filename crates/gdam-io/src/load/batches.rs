@@ -8,7 +8,7 @@ use super::labels::Labelling;
 use super::side_tables::Suspects;
 use super::uniform::Uniform;
 use super::walk::Input;
-use super::{Builders, Loader, raw};
+use super::{Builders, Loader, StoreNodes, raw};
 use crate::error::refuse;
 use crate::graph::{Piece, Reading, Sink};
 use crate::{Cause, Entry, Note, ReadOptions, Remedy, Result, limits, message, named_nodes};
@@ -30,7 +30,7 @@ impl Loader<'_> {
             options: &self.options,
             builders: self.builders,
             progress: self.progress,
-            if_empty: Some(self.store_nodes).filter(|nodes| self.allows_empty && !nodes.is_empty()),
+            if_empty: self.uniform.store_nodes.filter(|_| self.allows_empty),
         };
         let mut batch = Batch {
             inputs,
@@ -81,15 +81,15 @@ fn side_by_side(inputs: &[Input]) -> &[Input] {
     &inputs[..count.max(1)]
 }
 
-struct Reader<'a> {
+struct Reader<'a, 's> {
     options: &'a ReadOptions,
     builders: Builders,
     progress: &'a Progress,
     /// The nodes of the graph that a table without rows is.
-    if_empty: Option<&'a [String]>,
+    if_empty: Option<StoreNodes<'s>>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// All that a file holds, if that is one piece. Any other file, and a faulty one, is left to be
     /// read in its turn.
     fn whole(&self, input: &Input) -> Option<(Piece, Vec<Note>)> {
@@ -109,7 +109,7 @@ impl Reader<'_> {
         if let Some(nodes) = self.if_empty
             && read.as_ref().is_err_and(|error| matches!(error.cause(), Cause::NoRows(_)))
         {
-            let graph = reading.builder.network(&named_nodes(nodes)?, [], false)?;
+            let graph = reading.builder.network(&named_nodes(nodes())?, [], false)?;
             read = reading.emit(vec![(None, graph)], false);
         }
         let notes = reading.builder.into_notes();
@@ -126,10 +126,10 @@ impl Reader<'_> {
     }
 }
 
-struct Batch<'a> {
+struct Batch<'a, 's> {
     inputs: &'a [Input],
     labelling: &'a Labelling,
-    uniform: &'a mut Uniform,
+    uniform: &'a mut Uniform<'s>,
     suspects: Suspects<'a>,
     /// The input that each ID came from.
     origins: HashMap<Box<str>, usize>,
@@ -138,7 +138,7 @@ struct Batch<'a> {
     take: &'a mut dyn FnMut(Vec<Entry>) -> Result<()>,
 }
 
-impl Batch<'_> {
+impl Batch<'_, '_> {
     fn add(&mut self, place: usize, Piece { graphs, is_matrix }: Piece) -> Result<()> {
         let input = &self.inputs[place];
         if let Some((_, graph)) = graphs.first() {

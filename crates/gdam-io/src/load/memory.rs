@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Loader;
+use super::{Loader, raw};
+use crate::content::{Array, Content};
 use crate::error::refuse;
-use crate::graph::{Piece, Reading};
-use crate::{Entry, GraphBuilder, NamedGraph, Real, Result, Table, numbered_nodes};
+use crate::graph::{Parts, Reading};
+use crate::table::END_NAMES;
+use crate::{Entry, GraphBuilder, NamedGraph, Negative, Real, Result, Table, numbered_nodes};
 
 impl Loader<'_> {
     /// A graph for each `n` × `n` matrix in `values`, in row-major order, on all cores.
@@ -56,19 +58,66 @@ impl Loader<'_> {
         self.admit(&graph, false).map(|()| graph)
     }
 
-    /// The labelled entries of a table of edges, as of a file called `id` that has those columns.
+    /// A graph that was read before, with the direction and the signs that the options call for.
+    pub fn graph(&mut self, graph: NamedGraph) -> Result<NamedGraph> {
+        let NamedGraph { nodes, laplacian } = &graph;
+        let keeps_signs = matches!(self.options.negative, None | Some(Negative::Keep));
+        let directed = laplacian.is_directed();
+        if self.options.direction().is_none_or(|wanted| wanted == directed)
+            && (keeps_signs || !laplacian.is_signed())
+        {
+            return self.admit(&graph, false).map(|()| graph);
+        }
+        let made = self.network(nodes, laplacian.edges(), directed)?;
+        let unseen = laplacian.unseen().iter().map(|&node| node as usize);
+        Ok(NamedGraph { laplacian: made.laplacian.with_unseen(unseen)?, ..made })
+    }
+
+    /// The graphs of an array in row-major order, as of an `.npy` file: matrices, triangles or
+    /// signals. A square is never signals.
+    pub fn array<T: Real>(
+        &mut self,
+        nodes: Option<&Arc<[String]>>,
+        shape: &[usize],
+        values: &[T],
+    ) -> Result<Vec<NamedGraph>> {
+        let (content, builders) = (Content::Dense(Array::of_values(shape, values)), self.builders);
+        let parts = self.parts(|reading| match shape {
+            [rows, columns] if rows != columns => {
+                raw::graphs_or_signals(content, builders, reading)
+            }
+            _ => reading.content(content),
+        })?;
+        let mut graphs: Vec<_> = parts.into_iter().map(|(_, graph)| graph).collect();
+        let names = rows(nodes, graphs[0].nodes.len())?;
+        graphs.iter_mut().for_each(|graph| graph.nodes = names.clone());
+        self.admit(&graphs[0], nodes.is_none()).map(|()| graphs)
+    }
+
+    /// The labelled entries of a table, as of a file called `id` that has those columns. An entry
+    /// that gets an empty ID so is left for the caller to name and label.
     pub fn table(&mut self, id: &str, table: &Table) -> Result<Vec<Entry>> {
-        let mut entries = Vec::new();
-        let mut keep = |piece: Piece| {
-            let parts = piece.graphs.into_iter();
-            entries.extend(parts.map(|(part, graph)| Entry::of_part(id, part, graph)));
-            Ok(())
-        };
-        let mut reading = Reading::new(&self.options, self.progress, &mut keep);
-        reading.columnar(table)?;
-        self.notes.add(None, reading.builder.into_notes());
-        entries.first().map_or(Ok(()), |entry| self.admit(&entry.graph, false))?;
-        self.label(&mut entries).map(|()| entries)
+        let (content, builders) = (Content::Table(table), self.builders);
+        let has_ends =
+            END_NAMES[0].iter().all(|end| table.columns.iter().any(|column| column.0 == *end));
+        let parts = self.parts(|reading| match has_ends {
+            true => reading.content(content),
+            false => raw::graphs_or_signals(content, builders, reading),
+        })?;
+        let mut entries: Vec<_> =
+            parts.into_iter().map(|(part, graph)| Entry::of_part(id, part, graph)).collect();
+        self.admit(&entries[0].graph, false)?;
+        if !entries[0].id.is_empty() {
+            self.label(&mut entries)?;
+        }
+        Ok(entries)
+    }
+
+    /// At least one graph.
+    fn parts(&mut self, read: impl FnOnce(&mut Reading) -> Result<()>) -> Result<Parts> {
+        let (parts, notes) = Reading::collect(&self.options, self.progress, read)?;
+        self.notes.add(None, notes);
+        Ok(parts)
     }
 
     fn build<T>(&mut self, make: impl FnOnce(&mut GraphBuilder) -> Result<T>) -> Result<T> {

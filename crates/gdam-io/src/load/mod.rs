@@ -19,6 +19,9 @@ use crate::error::refuse;
 use crate::message::counted;
 use crate::{Entry, Error, Message, Note, ReadOptions, Recipe, Remedy, Result, message};
 
+/// Gives a store's nodes. Few inputs need them, and a store may take time to list them.
+pub type StoreNodes<'a> = &'a (dyn Fn() -> &'a [String] + Sync);
+
 /// Reads the graphs of one request, and keeps the notes on them.
 ///
 /// It sees to it that they can be compared: all or none are directed, and matrices without labels
@@ -40,9 +43,8 @@ pub struct Loader<'a> {
     builders: Builders,
     progress: &'a Progress,
     labelling: Labelling,
-    uniform: Uniform,
+    uniform: Uniform<'a>,
     excepted: Vec<PathBuf>,
-    store_nodes: &'a [String],
     allows_empty: bool,
     notes: Notes,
 }
@@ -66,7 +68,6 @@ impl<'a> Loader<'a> {
             labelling: Labelling::new(options)?,
             uniform: Uniform::new(options),
             excepted: options.labels.iter().map(PathBuf::from).collect(),
-            store_nodes: &[],
             allows_empty: false,
             notes: Notes::default(),
             options: options.clone(),
@@ -79,13 +80,13 @@ impl<'a> Loader<'a> {
     pub fn for_store(
         options: &ReadOptions,
         recipe: &Recipe,
-        nodes: &'a [String],
+        nodes: StoreNodes<'a>,
         builders: Builders,
         progress: &'a Progress,
     ) -> Result<Self> {
         let mut loader = Self::new(&options.or(recipe)?, builders, progress)?;
-        loader.uniform.join(nodes);
-        Ok(Self { store_nodes: nodes, ..loader })
+        loader.uniform.store_nodes = Some(nodes);
+        Ok(loader)
     }
 
     /// Leaves each label as the ID: a query need not be named as the stored graphs are.

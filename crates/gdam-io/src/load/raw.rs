@@ -31,16 +31,27 @@ pub(super) fn read(source: &Source, builders: Builders, reading: &mut Reading) -
     }
     // Stores of the first release took every .npz for a graph.
     let is_graph = options.predates_signs() && kind == Some(Kind::Graph(Format::Npz));
-    content::open(source, options, |content| match content {
+    content::open(source, options, |content| match is_graph {
+        true => reading.content(content),
+        false => graphs_or_signals(content, builders, reading),
+    })
+}
+
+pub(super) fn graphs_or_signals(
+    content: Content,
+    builders: Builders,
+    reading: &mut Reading,
+) -> Result<()> {
+    match content {
         Content::Sparse { .. } => reading.content(content),
         Content::Text { ref text, .. } if is_graph_format(text) => reading.content(content),
-        _ if is_graph || options.signals != Some(true) => reading.content(content),
+        _ if reading.options.signals != Some(true) => reading.content(content),
         _ => {
             reading.check_no_columns("read as signals")?;
-            let graph = signal_graph(Signals::of(content, options)?, builders, reading)?;
+            let graph = signal_graph(Signals::of(content, reading.options)?, builders, reading)?;
             reading.emit(vec![(None, graph)], true)
         }
-    })
+    }
 }
 
 /// A Cα contact graph for each chosen model.

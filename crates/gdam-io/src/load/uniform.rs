@@ -1,25 +1,25 @@
 //! What graphs must share to be compared.
 
+use super::StoreNodes;
 use crate::error::refuse;
 use crate::{NamedGraph, ReadOptions, Remedy, Result};
 
 /// Each fact comes with the name of the input that set it.
-pub(super) struct Uniform {
+pub(super) struct Uniform<'a> {
+    pub store_nodes: Option<StoreNodes<'a>>,
     directed: Option<(bool, String)>,
     /// The size of matrices without labels, whose rows nothing else would align.
     rows: Option<(usize, String)>,
     allows_any_size: bool,
 }
 
-impl Uniform {
+impl Uniform<'_> {
     pub fn new(options: &ReadOptions) -> Self {
-        Self { directed: None, rows: None, allows_any_size: options.any_size == Some(true) }
-    }
-
-    /// Holds matrices to the size of a store whose `nodes` are only numbered.
-    pub fn join(&mut self, nodes: &[String]) {
-        if !nodes.is_empty() && are_positions(nodes) {
-            self.rows = Some((nodes.len(), "the store".into()));
+        Self {
+            store_nodes: None,
+            directed: None,
+            rows: None,
+            allows_any_size: options.any_size == Some(true),
         }
     }
 
@@ -40,7 +40,12 @@ impl Uniform {
         let rows = graph.nodes.len();
         let is_as_expected = self.rows.as_ref().is_some_and(|expected| expected.0 == rows);
         if is_matrix && !is_as_expected && !self.allows_any_size && are_positions(&graph.nodes) {
-            let (expected, first) = self.rows.get_or_insert_with(|| (rows, name.into()));
+            let (expected, first) = self.rows.get_or_insert_with(|| {
+                match self.store_nodes.map_or(&[][..], |nodes| nodes()) {
+                    stored @ [_, ..] if are_positions(stored) => (stored.len(), "the store".into()),
+                    _ => (rows, name.into()),
+                }
+            });
             if rows != *expected {
                 refuse!(
                     "this has {rows} nodes and {first} has {expected}, and without names they cannot \

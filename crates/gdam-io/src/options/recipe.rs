@@ -91,6 +91,18 @@ impl ReadOptions {
         Ok(options)
     }
 
+    /// These options, with what they leave open taken from `recipe` as if it had been given: for the
+    /// first graphs of a store that was made with options.
+    pub fn or_given(&self, recipe: &Recipe) -> Result<Self> {
+        let mut options = self.clone();
+        for (name, value) in recipe.settings() {
+            if (find(name)?.field)(&mut options).text().is_none() {
+                options.set(name, value)?;
+            }
+        }
+        Ok(options)
+    }
+
     /// What the store remembers of one of the [`NAMES`].
     pub(crate) fn preferred(&self, name: &str) -> Option<&str> {
         self.remembered.as_ref()?.get(name)

@@ -237,7 +237,7 @@ fn declared_encoding(text: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// Says in a decompressor's errors what they mean for the user.
-struct Unpacking<R>(R);
+pub(crate) struct Unpacking<R>(pub R);
 
 impl<R: Read> Read for Unpacking<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
