@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pulp::Arch;
+use pulp::{Arch, Simd};
 
 /// Whether `GDAM_AVX2_ONLY=1` is set, which keeps this crate's kernels off AVX-512 and VNNI.
 #[cfg(target_arch = "x86_64")]
@@ -42,6 +42,19 @@ pub(crate) fn mask<T: Copy>(values: &[T], test: impl Fn(T) -> bool) -> u64 {
     let gather =
         |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | gather(bytes))
+}
+
+/// A bit for each lane of `mask`.
+#[inline(always)]
+pub(crate) fn lane_bits<S: Simd>(mask: S::m32s) -> u64 {
+    // A mask has a bit for each lane with AVX-512, and otherwise whole lanes of ones or zeros.
+    match bytemuck::bytes_of(&mask) {
+        &[low, high] => u16::from_le_bytes([low, high]).into(),
+        bytes => {
+            let lanes = bytes.chunks(bytes.len() / S::F32_LANES).rev();
+            lanes.fold(0, |bits, lane| bits << 1 | u64::from(lane[0] != 0))
+        }
+    }
 }
 
 /// The places of the bits that are set, ascending.

@@ -4,31 +4,46 @@ use aligned_vec::{AVec, avec};
 use bytemuck::pod_read_unaligned;
 use pulp::Simd;
 
-use super::degrees::Degrees;
+use super::Scaling;
+use super::degrees::{Degrees, Packing, STRONGEST};
 use super::layout::{BLOCK, Cells, Layout, SPAN};
-use super::row::{Head, Row};
+use super::row::Row;
 use crate::norm::Scaled;
 
-/// A row's cells in a state's units.
+/// Covers the rounding of a sum of `SPAN` lines in `f32`, for each unit of strength and of length.
+const ROUNDING: f32 = 2e-5;
+
+/// A row in a state's units.
 #[derive(Clone, Copy)]
-pub(super) struct Weights<'a> {
-    cells: &'a [u8],
+pub(super) struct Memory<'a> {
+    pub row: Row<'a>,
+    /// Its strength.
+    pub factor: f32,
+    pub error: f32,
     step: f32,
     zero: f32,
 }
 
-impl<'a> Weights<'a> {
+impl Memory<'_> {
+    /// What ‖Δx‖² and ‖x‖² show of the norm, where the parts of x add up to a length of `travelled`.
     #[inline(always)]
-    pub fn new(row: Row<'a>, head: Head, factor: f32) -> Self {
-        Self { cells: row.cells, step: factor * head.step, zero: head.zero }
+    pub fn bound(&self, square: f32, length: f32, travelled: f32) -> f32 {
+        let rounding = ROUNDING * (1.0 + self.factor) * travelled;
+        let stretch = (square.sqrt() - rounding) / length.sqrt() - self.error;
+        if stretch.is_finite() { stretch } else { 0.0 }
     }
 }
 
 /// A state's weights between the columns, line by line.
-pub(super) struct Lines {
+pub(super) struct Lines<'a> {
+    pub state: &'a Degrees,
+    pub columns: usize,
+    /// Of each column, and of the padding.
+    pub numbers: AVec<u32>,
     weights: AVec<f32>,
-    width: usize,
+    scaling: Scaling,
     cells: Cells,
+    line_bytes: usize,
 }
 
 #[repr(align(64))]
@@ -43,66 +58,89 @@ static LANE_BITS: LaneBits = {
     LaneBits(bits)
 };
 
-impl Lines {
-    pub fn new(layout: &Layout, state: Scaled, degrees: &Degrees) -> Self {
-        let (width, factor) = (layout.width(), state.scale / degrees.unit);
-        let mut weights = avec![0.0; layout.columns() * width];
-        for (u, v, weight) in layout.edges(state.graph).filter(|&(u, v, _)| u.max(v) < width) {
+impl<'a> Lines<'a> {
+    pub fn new(layout: &Layout, scaling: Scaling, graph: Scaled, state: &'a Degrees) -> Self {
+        let (columns, width, factor) = (layout.columns(), layout.width(), graph.scale / state.unit);
+        let mut weights = avec![0.0; columns * width];
+        for (u, v, weight) in layout.edges(graph.graph).filter(|&(u, v, _)| u.max(v) < width) {
             let weight = (weight * factor) as f32;
             (weights[u * width + v], weights[v * width + u]) = (weight, weight);
         }
-        Self { weights, width, cells: layout.cells }
+        let (numbers, line_bytes) = (AVec::from_iter(0, 0..width as u32), layout.line_bytes());
+        Self { state, columns, numbers, weights, scaling, cells: layout.cells, line_bytes }
+    }
+
+    /// `None` for a row that gives no bound.
+    #[inline(always)]
+    pub fn memory<'r>(&self, row: Row<'r>) -> Option<Memory<'r>> {
+        let head = row.head();
+        let factor = self.state.factor(self.scaling.strength(head));
+        let (error, step) = (factor * head.error, factor * head.step);
+        let memory = Memory { row, factor, error, step, zero: head.zero };
+        (factor < STRONGEST && head.is_whole == 1).then_some(memory)
+    }
+
+    /// The column of a gap's key. Padding counts as the last one.
+    #[inline(always)]
+    pub fn column(&self, packing: Packing, key: u32) -> usize {
+        packing.unpack(key).1.min(self.columns - 1)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: Row, column: usize) {
+        row.prefetch_line(column, self.line_bytes);
+    }
+
+    /// The length of `column`, whose diagonal entry is at least `gap`.
+    #[inline(always)]
+    pub fn column_bound<S: Simd>(&self, simd: S, memory: Memory, column: usize, gap: f32) -> f32 {
+        let (moves, mut square) = ([(column.min(self.columns - 1), 1.0)], simd.splat_f32s(0.0));
+        for span in 0..self.numbers.len() / SPAN {
+            for part in 0..BLOCK / S::F32_LANES {
+                for sum in self.sums(simd, memory, &moves, span, part) {
+                    square = simd.mul_add_e_f32s(sum, sum, square);
+                }
+            }
+        }
+        memory.bound(gap * gap + simd.reduce_sum_f32s(square), 1.0, 1.0)
     }
 
     /// Adds to `image` the product of Δ, without its diagonal, with the sparse vector `moves`.
     #[inline(always)]
-    pub fn add<S: Simd>(
-        &self,
-        simd: S,
-        memory: Weights,
-        moves: &[(usize, f32)],
-        image: &mut [f32],
-    ) {
+    pub fn add<S: Simd>(&self, simd: S, memory: Memory, moves: &[(usize, f32)], image: &mut [S::f32s]) {
         let parts = BLOCK / S::F32_LANES;
-        for (span, image) in image.as_chunks_mut::<SPAN>().0.iter_mut().enumerate() {
-            let image = S::as_mut_simd_f32s(image).0;
+        for (span, image) in image.chunks_exact_mut(4 * parts).enumerate() {
             for part in 0..parts {
-                // Separate sums for the two graphs halve the chains of additions.
-                let (mut own_sums, mut their_sums) =
-                    ([simd.splat_f32s(0.0); 4], [simd.splat_f32s(0.0); 4]);
-                for &(column, amount) in moves {
-                    let first = column * self.width + span * SPAN;
-                    let own = S::as_simd_f32s(&self.weights[first..][..SPAN]).0;
-                    for block in 0..4 {
-                        let own = own[block * parts + part];
-                        own_sums[block] =
-                            simd.mul_add_e_f32s(simd.splat_f32s(amount), own, own_sums[block]);
-                    }
-                    let step = simd.splat_f32s(amount * memory.step);
-                    match self.cells {
-                        Cells::Bits => add_bits(
-                            simd,
-                            &memory.cells[first / 8..][..8],
-                            part,
-                            step,
-                            &mut their_sums,
-                        ),
-                        _ => add_bytes(
-                            simd,
-                            &memory.cells[first..][..SPAN],
-                            memory.zero,
-                            part,
-                            step,
-                            &mut their_sums,
-                        ),
-                    }
-                }
-                for block in 0..4 {
-                    let sum = &mut image[block * parts + part];
-                    *sum = simd.add_f32s(*sum, simd.sub_f32s(their_sums[block], own_sums[block]));
+                for (block, sum) in self.sums(simd, memory, moves, span, part).into_iter().enumerate() {
+                    image[block * parts + part] = simd.add_f32s(image[block * parts + part], sum);
                 }
             }
         }
+    }
+
+    /// That product in one vector of each of a span's four blocks.
+    #[inline(always)]
+    fn sums<S: Simd>(&self, simd: S, memory: Memory, moves: &[(usize, f32)], span: usize, part: usize) -> [S::f32s; 4] {
+        // Separate sums for the two graphs halve the chains of additions.
+        let [mut own, mut theirs] = [[simd.splat_f32s(0.0); 4]; 2];
+        let (cells, spans) = (memory.row.cells, self.numbers.len() / SPAN);
+        for &(column, amount) in moves {
+            let at = column * spans + span;
+            let weights = S::as_simd_f32s(&self.weights.as_chunks::<SPAN>().0[at]).0;
+            for (block, sum) in own.iter_mut().enumerate() {
+                let weights = weights[block * BLOCK / S::F32_LANES + part];
+                *sum = simd.mul_add_e_f32s(simd.splat_f32s(amount), weights, *sum);
+            }
+            let step = simd.splat_f32s(amount * memory.step);
+            match self.cells {
+                Cells::Bits => add_bits(simd, &cells.as_chunks::<8>().0[at], part, step, &mut theirs),
+                _ => add_bytes(simd, &cells.as_chunks::<SPAN>().0[at], memory.zero, part, step, &mut theirs),
+            }
+        }
+        for (theirs, own) in theirs.iter_mut().zip(own) {
+            *theirs = simd.sub_f32s(*theirs, own);
+        }
+        theirs
     }
 }
 

@@ -4,7 +4,8 @@ use pulp::{Simd, WithSimd};
 
 use super::cascade::Cascade;
 use super::degrees::{Candidate, Packing};
-use super::descent::{Descent, Walk};
+use super::descent::{Ground, Walk};
+use super::lines::Lines;
 use crate::simd::{arch, ones};
 
 /// This many walks take turns.
@@ -19,15 +20,15 @@ const PACKING_LOSS: f32 = 1.0002;
 pub(super) struct Sieve<'a> {
     cascade: &'a Cascade<'a>,
     packing: Packing,
-    descent: Descent<'a>,
+    lines: Lines<'a>,
     walks: Vec<Walk<'a>>,
 }
 
 impl<'a> Sieve<'a> {
     pub fn new(cascade: &'a Cascade<'a>) -> Self {
         let (layout, scaling) = (cascade.searcher.layout, cascade.searcher.scaling);
-        let descent = Descent::new(layout, scaling, cascade.state, &cascade.degrees);
-        Self { cascade, packing: Packing::new(layout), descent, walks: Vec::new() }
+        let lines = Lines::new(layout, scaling, cascade.state, &cascade.degrees);
+        Self { cascade, packing: Packing::new(layout), lines, walks: Vec::new() }
     }
 
     /// Raises each bound to the length of its column.
@@ -51,7 +52,7 @@ impl<'a> Sieve<'a> {
         } else {
             row.prefetch_head()
         }
-        row.prefetch_line(column, self.cascade.searcher.layout.line_bytes());
+        self.lines.prefetch(row, column);
     }
 }
 
@@ -68,9 +69,10 @@ impl WithSimd for ByColumns<'_, '_> {
                 sieve.prefetch(later, false);
             }
             let (index, gap, column) = sieve.packing.open(candidates[place]);
-            let bound =
-                sieve.descent.column_bound(simd, sieve.cascade.searcher.row(index), column, gap);
-            candidates[place] = sieve.packing.candidate(index, bound.max(gap), column);
+            if let Some(memory) = sieve.lines.memory(sieve.cascade.searcher.row(index)) {
+                let bound = sieve.lines.column_bound(simd, memory, column, gap);
+                candidates[place] = sieve.packing.candidate(index, bound.max(gap), column);
+            }
         }
     }
 }
@@ -82,20 +84,26 @@ impl WithSimd for ByDescent<'_, '_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self(Sieve { cascade, packing, descent, walks }, group) = self;
+        let Self(Sieve { cascade, packing, lines, walks }, group) = self;
         let (searcher, cutoffs, mut active) = (cascade.searcher, cascade.cutoffs(None), 0);
+        let ground = Ground { simd, lines, packing: *packing };
         for (place, &candidate) in group.iter().enumerate() {
             let (index, bound, _) = packing.open(candidate);
             let limit = cascade.in_units(cutoffs.of(index, &searcher.need));
-            if bound <= limit && limit.is_finite() && cascade.may_be_far(bound) {
-                walks.resize_with(walks.len().max(place + 1), || Walk::new(searcher.layout));
-                descent.begin(simd, &mut walks[place], searcher.row(index), PACKING_LOSS * limit);
+            if bound <= limit && limit.is_finite() && cascade.may_be_far(bound)
+                && let Some(memory) = lines.memory(searcher.row(index))
+            {
+                walks.resize_with(walks.len().max(place + 1), || Walk::new(searcher.layout, memory));
+                walks[place].begin(ground, memory, PACKING_LOSS * limit);
                 active |= 1 << place;
             }
         }
         while active != 0 {
             for place in ones(active) {
-                if !descent.step(simd, &mut walks[place]) {
+                walks[place].advance(ground);
+            }
+            for place in ones(active) {
+                if !walks[place].plan(ground) {
                     let (index, bound, column) = packing.open(group[place]);
                     group[place] = packing.candidate(index, bound.max(walks[place].bound), column);
                     active ^= 1 << place;

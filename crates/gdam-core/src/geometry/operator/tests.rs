@@ -6,7 +6,8 @@ use rand::RngExt;
 
 use super::column::Columns;
 use super::degrees::{Degrees, Packing};
-use super::descent::{Descent, Walk};
+use super::descent::{Ground, Walk};
+use super::lines::Lines;
 use super::layout::Cells;
 use super::search::{Origin, State};
 use super::*;
@@ -68,12 +69,15 @@ fn assert_bounds_hold(graphs: Vec<Laplacian>, query: &Laplacian) {
                 let (memory, node) =
                     (graphs[index].cover().unwrap(), layout.node_of(column, query.node_count()));
                 bounds.push(Columns::new((&*cover).into()).bound((&*memory).into(), node, norm));
-            } else {
-                let (simd, mut walk) = (pulp::Scalar::new(), Walk::new(layout));
-                let mut descent = Descent::new(layout, scaling, state, &own);
-                descent.begin(simd, &mut walk, row, (norm / own.unit) as f32);
-                while descent.step(simd, &mut walk) {}
-                let found = [walk.bound, descent.column_bound(simd, row, column, gap)];
+            } else if let lines = Lines::new(layout, scaling, state, &own) && let Some(memory) = lines.memory(row) {
+                let (simd, mut walk) = (pulp::Scalar::new(), Walk::new(layout, memory));
+                let ground = Ground { simd, lines: &lines, packing: Packing::new(layout) };
+                walk.begin(ground, memory, (norm / own.unit) as f32);
+                walk.advance(ground);
+                while walk.plan(ground) {
+                    walk.advance(ground);
+                }
+                let found = [walk.bound, lines.column_bound(simd, memory, column, gap)];
                 bounds.extend(found.map(|bound| f64::from(bound) * own.unit));
             }
             assert!(
