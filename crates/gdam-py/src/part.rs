@@ -122,6 +122,9 @@ impl Part<'_> {
         let (nodes, values) = (self.nodes.as_ref(), array.as_slice()?);
         Ok(match array.shape() {
             &[_, n, columns] if n == columns && n > 0 => Inputs::stack(values, n, nodes.cloned()).map_err(exception)?.parts,
+            &[n, columns] if n == columns && n > 0 => {
+                self.graphs(move |loader| loader.stack(nodes, n, values, None))
+            }
             shape => self.graphs(move |loader| loader.array(nodes, shape, values)),
         })
     }
