@@ -18,7 +18,7 @@ def run(bench: Bench) -> None:
         memory, queries = memory_of(matrices(stored), labels), matrices(people[:QUERIES])
         partial = queries.copy()
         partial[:, : NODES // 7] = partial[:, :, : NODES // 7] = np.nan
-        memory.recall(queries[0])
+        memory.fit()
         checking = bench.time(memory.check_many, queries), bench.time(check, stored, queries)
         auditing = bench.time(memory.audit), bench.time(audit, stored, labels)
         filling = bench.time(memory.complete_many, partial), bench.time(complete, stored, partial)

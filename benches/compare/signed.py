@@ -25,9 +25,8 @@ def run(bench: Bench) -> None:
 
 
 def fitted(stored: Array) -> gdam.Memory:
-    """With its calibration, which the first query waits for."""
     memory = memory_of(stored)
-    memory.recall(stored[0])
+    memory.fit()
     return memory
 
 

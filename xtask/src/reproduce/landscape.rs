@@ -8,9 +8,9 @@ use gdam_plot::{Figure, Table};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::reproduce::drawings::Landscape;
 use super::section::{Section, lettered};
 use crate::progress;
+use crate::reproduce::drawings::Landscape;
 
 /// The chance of an edge within and between the two communities of each memory.
 const CHANCES: [(f64, f64); 5] =

@@ -85,12 +85,12 @@ pub fn run(options: &Options) -> Result<()> {
     options.docs.map_or(Ok(()), |action| docs::apply(action, &report))
 }
 
-    fn experiment(name: Name, datasets: &Datasets, seed: u64) -> Result<Section> {
-        match name {
-            Name::Landscape => landscape::run(seed),
-            Name::Seeds => seeds::run(datasets, seed),
-            Name::Theory => theory::run(seed),
-            Name::Fairness => fairness::run(datasets, seed),
-            _ => retrieval::run(name, datasets.get(name)?, seed),
-        }
+fn experiment(name: Name, datasets: &Datasets, seed: u64) -> Result<Section> {
+    match name {
+        Name::Landscape => landscape::run(seed),
+        Name::Seeds => seeds::run(datasets, seed),
+        Name::Theory => theory::run(seed),
+        Name::Fairness => fairness::run(datasets, seed),
+        _ => retrieval::run(name, datasets.get(name)?, seed),
     }
+}

@@ -6,9 +6,9 @@ use gdam_eval::{Curve, Estimate, Method, Protocol, Sweep};
 use gdam_plot::{Chart, Figure, Series, Table};
 use serde_json::{Value, json};
 
-use super::name::Name;
 use super::datasets::{Dataset, substitutes};
 use super::examples::{self, Example};
+use super::name::Name;
 use super::section::{Claim, Section, colour};
 use crate::progress;
 

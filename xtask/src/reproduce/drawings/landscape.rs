@@ -1,9 +1,9 @@
 //! A function of two variables as filled contours.
 
 use contour::ContourBuilder;
-use maud::html;
 use gdam_plot::Figure;
 use gdam_plot::parts::{Axes, INK, Label, Path, Ramp, Scale};
+use maud::html;
 
 const LEVELS: usize = 20;
 const SIZE: (f64, f64) = (295.0, 280.0);

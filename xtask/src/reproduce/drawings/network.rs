@@ -1,8 +1,8 @@
 //! A weighted graph whose nodes have places, such as routes on a map.
 
-use maud::html;
 use gdam_plot::parts::{FONT_SIZE, GRID, INK, Label, Path, Scale, extent, px};
 use gdam_plot::{Colour, Figure};
+use maud::html;
 
 const SIZE: (f64, f64) = (550.0, 380.0);
 

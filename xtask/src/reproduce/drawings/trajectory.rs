@@ -1,8 +1,8 @@
 //! A line through three dimensions.
 
-use maud::{Markup, html};
 use gdam_plot::parts::{INK, Label, Path, Ramp, Scale, panel_size, px};
 use gdam_plot::{Colour, Figure};
+use maud::{Markup, html};
 
 const AZIMUTH: f64 = 0.6;
 const ELEVATION: f64 = 0.4;

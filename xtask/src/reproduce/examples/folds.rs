@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use gdam_datasets::Proteins;
-use gdam_plot::{Figure};
+use gdam_plot::Figure;
 
-use crate::reproduce::drawings::Trajectory;
 use super::example::{Example, bounds};
+use crate::reproduce::drawings::Trajectory;
 use crate::reproduce::section::{Section, lettered};
 
 pub fn show(section: &mut Section, proteins: &Proteins, example: &Example) -> Result<()> {

@@ -10,8 +10,8 @@ use anyhow::Result;
 use serde_json::json;
 
 pub use self::example::Example;
-use super::name::Name;
 use super::datasets::Dataset;
+use super::name::Name;
 use super::section::Section;
 
 pub fn show(

@@ -7,9 +7,9 @@ use gdam_datasets::Airlines;
 use gdam_io::{Source, read_columns};
 use gdam_plot::{Colour, Figure};
 
-use crate::reproduce::drawings::NetworkMap;
 use super::example::Example;
 use crate::repository::in_repository;
+use crate::reproduce::drawings::NetworkMap;
 use crate::reproduce::section::{Section, colour, lettered};
 
 pub fn show(section: &mut Section, airlines: &Airlines, example: &Example) -> Result<()> {

@@ -5,8 +5,8 @@ use gdam_datasets::{Recordings, Standard};
 use gdam_eval::Protocol;
 use gdam_plot::{Chart, Figure, Series};
 
-use crate::reproduce::drawings::Trajectory;
 use super::example::{Example, bounds};
+use crate::reproduce::drawings::Trajectory;
 use crate::reproduce::name::Name;
 use crate::reproduce::section::Section;
 

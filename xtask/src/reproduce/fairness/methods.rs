@@ -59,7 +59,8 @@ impl Rule {
             Self::Geometry(geometry) => Some(Matcher::from(geometry).accuracy(trials)?),
             Self::Baseline(baseline) => Some(Matcher::from(baseline).accuracy(trials)?),
             Self::Dam(method) => {
-                let protocol = Protocol { betas: vec![1000.0], methods: vec![method], ..Protocol::default() };
+                let protocol =
+                    Protocol { betas: vec![1000.0], methods: vec![method], ..Protocol::default() };
                 protocol.sweep(trials, || {})?.curve(method).map(Curve::plateau)
             }
         })
