@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gdam_core::Progress;
 use gdam_datasets::{chain_graph, correlation_graph, signed_correlation_graph};
-use gdam_io::{Builders, Entry, Loader, MAX_GRAPHS, NamedGraph, ReadOptions, Real, Recipe, Remedy};
+use gdam_io::{Builders, Entry, Loader, MAX_GRAPHS, NamedGraph, ReadOptions, Real, Recipe, Remedy, StoreNodes};
 use gdam_store::Store;
 
 use crate::error::refuse;
@@ -76,7 +76,7 @@ impl<'a> Inputs<'a> {
     /// Graphs that were read or built before.
     pub fn entries(entries: Vec<Entry>) -> Self {
         let make = |loader: &mut Loader| {
-            let one = |entry: Entry| Ok(Entry { graph: conform(loader, entry.graph)?, ..entry });
+            let one = |entry: Entry| Ok(Entry { graph: loader.graph(entry.graph)?, ..entry });
             entries.into_iter().map(one).collect()
         };
         Self { parts: vec![Input::Entries(Box::new(make))], ..Self::default() }
@@ -92,7 +92,7 @@ impl<'a> Inputs<'a> {
             let (nodes, first) = (nodes.clone(), is_several.then_some(piece * slices));
             Input::Graphs(Box::new(move |loader| loader.stack(nodes.as_ref(), order, values, first)))
         };
-        if values.len() / size > MAX_GRAPHS {
+        if (values.len() / size) as u64 > MAX_GRAPHS {
             refuse!(format!("the stack has {} graphs, but the limit is {MAX_GRAPHS}", values.len() / size));
         }
         let parts = values.chunks(size.saturating_mul(slices)).enumerate().map(piece).collect();
@@ -132,8 +132,10 @@ impl<'a> Inputs<'a> {
         job: &Job,
         then: &mut dyn FnMut(Vec<Entry>) -> Result<()>,
     ) -> Result<Recipe> {
-        let mut loader = self.loader(store, purpose, job.progress())?;
-        let labeller = self.id.as_ref().map(|_| self.loader(store, purpose, job.progress())).transpose()?;
+        // A store whose names are damaged says so when the graphs are aligned with it.
+        let nodes = || store.and_then(|store| store.node_names().ok()).map_or(&[][..], |names| names);
+        let new_loader = || self.loader(store, &nodes, purpose, job.progress());
+        let (mut loader, labeller) = (new_loader()?, self.id.as_ref().map(|_| new_loader()).transpose()?);
         if labeller.is_some() {
             loader = loader.unlabelled();
         }
@@ -168,17 +170,17 @@ impl<'a> Inputs<'a> {
 
     fn loader<'p>(
         &self,
-        store: Option<&'p Store>,
+        store: Option<&Store>,
+        nodes: StoreNodes<'p>,
         purpose: Purpose,
         progress: &'p Progress,
     ) -> Result<Loader<'p>> {
         let mut loader = match store {
             Some(store) if !store.is_empty() => {
-                let (recipe, nodes) = (recipe_in(store), store.node_names()?);
-                Loader::for_store(&self.options, &recipe, nodes, BUILDERS, progress)?
+                Loader::for_store(&self.options, &recipe_in(store), nodes, BUILDERS, progress)?
             }
             // An empty memory's options are as good as given: the first graphs must fit them.
-            Some(store) => Loader::new(&or_given(&self.options, &recipe_in(store))?, BUILDERS, progress)?,
+            Some(store) => Loader::new(&self.options.or_given(&recipe_in(store))?, BUILDERS, progress)?,
             None => Loader::new(&self.options, BUILDERS, progress)?,
         };
         if matches!(purpose, Purpose::Asking | Purpose::Checking) || self.labels.is_some() {
@@ -189,19 +191,6 @@ impl<'a> Inputs<'a> {
         }
         Ok(self.skipped.iter().fold(loader, Loader::except))
     }
-}
-
-fn conform(loader: &mut Loader, graph: NamedGraph) -> gdam_io::Result<NamedGraph> {
-    let NamedGraph { nodes, laplacian } = graph;
-    let made = loader.network(&nodes, laplacian.edges(), laplacian.is_directed())?;
-    let laplacian = made.laplacian.with_unseen(laplacian.unseen().iter().map(|&node| node as usize))?;
-    Ok(NamedGraph { nodes, laplacian })
-}
-
-fn or_given(options: &ReadOptions, recipe: &Recipe) -> Result<ReadOptions> {
-    let mut options = options.clone();
-    recipe.settings().into_iter().try_for_each(|(name, value)| options.set(name, value))?;
-    Ok(options)
 }
 
 pub(crate) fn recipe_in(store: &Store) -> Recipe {

@@ -1,6 +1,5 @@
 //! The ways to measure how far a query is from a memory. Each has a folder of its own.
 
-mod adaptor;
 mod model;
 mod need;
 mod operator;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use gdam_core::{Graphs, Laplacian};
+use gdam_core::Laplacian;
 use gdam_io::{Entry, NamedGraph, Remedy};
 use rayon::prelude::*;
 
