@@ -21,6 +21,7 @@ impl Output<'_> {
     /// Writes the graphs, and notes what the format could not hold.
     pub fn write(&self, entries: Vec<Entry>, job: &Job) -> Result<()> {
         let protected = Protected(self.inputs);
+        protected.check(self.path)?;
         self.with(entries, job, |graphs| Ok(((), protected.write_graphs(self.path, graphs, self.format)?)))
     }
 

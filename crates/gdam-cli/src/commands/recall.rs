@@ -99,12 +99,7 @@ impl Recall {
         match &answers[..] {
             _ if self.json => answers.iter().try_for_each(|answer| json_line(out, answer))?,
             _ if self.csv => print_csv(out, &answers)?,
-            [only] => print_one(out, only)?,
-            _ => {
-                let too_small = answers.iter().find_map(|answer| answer.judgement.reason.too_small);
-                too_small.into_iter().for_each(note);
-                print_many(out, &answers)?;
-            }
+            _ => print_text(out, &answers)?,
         }
         Ok(())
     }
@@ -118,6 +113,16 @@ fn ending(answer: &Answer) -> &'static str {
     }
 }
 
+fn print_text(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
+    if let Some(too_small) = answers.iter().find_map(|answer| answer.judgement.reason.too_small) {
+        note(too_small);
+    }
+    match answers {
+        [only] => print_one(out, only),
+        _ => print_many(out, answers),
+    }
+}
+
 fn p_value(answer: &Answer) -> String {
     match answer.judgement.p_value {
         ..0.001 => "<0.001".into(),
@@ -127,7 +132,7 @@ fn p_value(answer: &Answer) -> String {
 
 fn print_one(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     let Answer { query, judgement, matches, .. } = answer;
-    let (verdict, p_value, reason) = (judgement.verdict, p_value(answer), &judgement.reason);
+    let (verdict, p_value, reason) = (judgement.verdict, p_value(answer), judgement.reason.brief());
     let headline = format!("{query}: {verdict}, p {p_value} ({reason}{})", ending(answer));
     writeln!(out, "{}\n", printable(&headline))?;
     let rows = matches.iter().map(|found| {

@@ -24,9 +24,9 @@ fn build_never_overwrites_unasked() {
 fn a_failed_change_changes_nothing() {
     let sandbox = Sandbox::with_shapes();
     sandbox.write_edges("good.csv", "a,z,1");
-    sandbox.write_edges("bad.csv", "a,b,1\nb,c,-4");
+    sandbox.write_edges("bad.csv", "a,b,1\nb,c,inf");
     let (before, files) = (sandbox.read("s.gdam"), sandbox.names_in("."));
-    sandbox.refuses("add s.gdam good.csv bad.csv", &["bad.csv", "line 3", "--negative"]);
+    sandbox.refuses("add s.gdam good.csv bad.csv", &["bad.csv", "line 3"]);
     sandbox.refuses("add s.gdam good.csv star.csv", &["star", "--replace"]);
     sandbox.refuses("add s.gdam good.csv good.csv", &["good", "twice"]);
     sandbox.refuses("remove s.gdam star moon", &["moon"]);
@@ -114,14 +114,14 @@ fn tables_that_describe_a_folder_are_not_graphs() {
     sandbox.write_edges("study/sub-02.csv", "b,c,1");
     sandbox.write_edges("study/island.csv", "y,z,1");
     sandbox.write("study/participants.tsv", "sub-01\t34\nsub-02\t51\n");
-    sandbox.write("study/scans.csv", "file,age,sex,hand\nsub-01.csv,34,F,R\nsub-02.csv,51,M,L\n");
     sandbox.write("study/groups.csv", "who,weight,group\nsub-01,61,a\nsub-02,80,b\n");
     sandbox.write("study/labels.csv", "id,label\nsub-01,ill\nsub-02,well\nisland,far\n");
-    let notes = sandbox.ok("build s.gdam study --labels study/labels.csv").stderr;
-    assert!(notes.contains("participants.tsv: skipped"), "{notes}");
+    sandbox.refuses("build s.gdam study", &["groups.csv", "--exclude"]);
+    let notes = sandbox.ok("build s.gdam study --labels study/labels.csv --exclude 'g*'").stderr;
+    assert!(notes.contains("participants.tsv") && notes.contains("skipped"), "{notes}");
     assert_eq!(sandbox.json("list s.gdam")[0]["ids"], json!(["island", "sub-01", "sub-02"]));
 
-    assert_eq!(sandbox.json("recall s.gdam study").len(), 3);
+    assert_eq!(sandbox.json("recall s.gdam study --exclude '[gl]*'").len(), 3);
     sandbox.ok("add s.gdam study/sub-02.csv --replace");
     assert_eq!(sandbox.json("list s.gdam")[0]["labels"], json!(["far", "ill", "well"]));
 }

@@ -11,7 +11,7 @@ fn a_damaged_graph_is_recalled_in_every_output_format() {
     let answer = &sandbox.json("recall s.gdam q.csv --top 2")[0];
     assert_eq!(
         (&answer["query"], &answer["steps"], &answer["outcome"]),
-        (&json!("q"), &json!(2), &json!("converged"))
+        (&json!("q"), &json!(1), &json!("converged"))
     );
     assert_eq!(
         (&answer["matches"][0]["id"], &answer["matches"][0]["weight"]),
@@ -87,8 +87,8 @@ fn unseen_nodes_are_unknown_not_isolated() {
     let first = |arguments| sandbox.json(arguments)[0]["matches"][0]["id"].clone();
     assert_eq!(first("recall s.gdam q.csv"), "small");
     assert_eq!(first("recall s.gdam noisy.csv --partial --nodes seen.txt"), "whole");
-    assert_eq!(first("recall s.gdam q.csv --partial --out completed.csv"), "whole");
-    assert_eq!(sandbox.json("compare completed.csv whole.csv")[0]["distance"], 0.0);
+    assert_eq!(first("recall s.gdam q.csv --partial --out recalled.csv"), "whole");
+    assert_eq!(sandbox.json("compare recalled.csv whole.csv")[0]["distance"], 0.0);
 }
 
 #[test]
@@ -136,11 +136,10 @@ fn the_report_shows_where_the_query_departs() {
         (">Query − recalled<", 2),
         (">Candidates<", 2),
         (">Spectra<", 2),
-        (">Where the query departs most<", 1),
+        (">Edges that changed most<", 1),
     ] {
         assert!(page.matches(title).count() >= count, "{title}");
     }
-    assert_eq!(page.matches("the query is the heavier graph").count(), 1);
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn a_change_keeps_links_and_permissions() {
 fn a_bad_store_says_what_is_wrong_with_it() {
     let sandbox = Sandbox::with_shapes();
     let good = sandbox.read("s.gdam");
-    let flipped = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
+    let flipped = |at: usize| [&good[..at], &[good[at] ^ 1], &good[at + 1..]].concat();
     let cases = [
         (good[..good.len() - 1].to_vec(), "truncated"),
         (flipped(good.len() - 3), "checksum"),
@@ -74,6 +74,7 @@ fn a_bad_store_says_what_is_wrong_with_it() {
     ];
     for (bytes, fact) in cases {
         sandbox.write("bad.gdam", &bytes);
+        sandbox.refuses("verify bad.gdam", &["bad.gdam", fact]);
         sandbox.refuses("recall bad.gdam star.csv", &["bad.gdam", fact]);
         sandbox.refuses("add bad.gdam star.csv", &["bad.gdam", fact]);
         assert_eq!(sandbox.read("bad.gdam"), bytes);
