@@ -95,7 +95,7 @@ impl Error {
 
     /// Adds a way out that the code at fault could not know.
     pub(crate) fn advising(mut self, advice: Message) -> Self {
-        self.0.advice = advice;
+        self.0.advice = std::mem::take(&mut self.0.advice).then(advice);
         self
     }
 

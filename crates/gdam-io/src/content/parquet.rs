@@ -116,8 +116,9 @@ impl File {
             if let Some(&code) = known.get(&value) {
                 return Ok(code);
             }
-            push_value(&mut values, value.to_string())
-                .inspect(|&code| drop(known.insert(value, code)))
+            let code = push_value(&mut values, value.to_string())?;
+            known.insert(value, code);
+            Ok(code)
         })?;
         Ok(Column::Coded { codes, values })
     }
@@ -139,7 +140,9 @@ impl File {
                 Ok(text) if !is_uuid => text.to_owned(),
                 _ => hexadecimal(value, is_uuid),
             };
-            push_value(&mut values, text).inspect(|&code| drop(known.insert(value.into(), code)))
+            let code = push_value(&mut values, text)?;
+            known.insert(value.into(), code);
+            Ok(code)
         })?;
         Ok(Column::Coded { codes, values })
     }

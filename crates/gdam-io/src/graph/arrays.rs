@@ -6,7 +6,7 @@ use gdam_core::MAX_DENSE_NODES;
 
 use super::edges::push_edge;
 use super::matrix::{Mirror, ROUNDING};
-use super::{Part, Reading};
+use super::{Part, Piece, Reading};
 use crate::content::Array;
 use crate::error::refuse;
 use crate::limits::{self, MAX_GRAPHS, MAX_MATRIX_NODES};
@@ -107,7 +107,6 @@ impl Stack {
         }
         let at_once =
             (PIECE_ENTRIES / (n * n)).clamp(rayon::current_num_threads().min(4), PIECE_GRAPHS);
-        reading.progress.expect(count);
         for first in (0..count).step_by(at_once) {
             let taken = at_once.min(count - first);
             if whole.is_empty() {
@@ -136,8 +135,8 @@ impl Stack {
             let start = self.count.map(|_| first);
             let graphs = reading.builder.stack(nodes, values, start, reading.progress)?;
             let parts = (0..).map(|at| start.map(|start| Part::Slice(start + at)));
-            reading.emit(parts.zip(graphs).collect(), true)?;
-            reading.progress.advance(taken)?;
+            let (graphs, left) = (parts.zip(graphs).collect(), count - first - taken);
+            reading.emit_piece(Piece { graphs, is_matrix: true, left })?;
         }
         Ok(())
     }

@@ -49,7 +49,8 @@ impl GraphBuilder {
         }
         let directed = self.is_directed(None);
         let may_be_triangle = mirror == Mirror::IfTriangle && !directed;
-        let only_side = if may_be_triangle { filled_side(pairs.clone()) } else { None };
+        let only_side =
+            if may_be_triangle { filled_side(nodes.len(), pairs.clone()) } else { None };
         self.note(Note::Mirrored(usize::from(only_side.is_some())));
         // The side that speaks for both, where one does.
         let spokesman = move |[forward, backward]: [f64; 2]| {
@@ -161,10 +162,13 @@ impl GraphBuilder {
 }
 
 /// The side that has entries, if the other is all zero or all missing.
-fn filled_side(pairs: impl Iterator<Item = Pair> + Clone) -> Option<usize> {
+fn filled_side(nodes: usize, pairs: impl Iterator<Item = Pair> + Clone) -> Option<usize> {
     let all =
         |side: usize, test: fn(f64) -> bool| pairs.clone().all(|(_, sides)| test(sides[side]));
-    let (is_zero, is_missing) = (|side| all(side, |x| x == 0.0), |side| all(side, f64::is_nan));
+    let is_zero = |side| all(side, |x| x == 0.0);
+    // The pairs that a sparse matrix leaves out are zeros.
+    let is_missing =
+        |side| all(side, f64::is_nan) && pairs.clone().count() == nodes * (nodes - 1) / 2;
     (0..2).find(|&side| {
         (is_zero(1 - side) || is_missing(1 - side)) && !is_zero(side) && !is_missing(side)
     })

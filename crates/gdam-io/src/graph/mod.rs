@@ -102,6 +102,8 @@ pub(crate) struct Piece {
     pub graphs: Parts,
     /// Whether the nodes are the rows of a matrix, which has all of them whatever its edges.
     pub is_matrix: bool,
+    /// How many graphs the later pieces have.
+    pub left: usize,
 }
 
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Piece) -> Result<()>;
@@ -138,7 +140,11 @@ impl<'a> Reading<'a> {
     }
 
     pub fn emit(&mut self, graphs: Parts, is_matrix: bool) -> Result<()> {
-        (self.sink)(Piece { graphs, is_matrix })
+        self.emit_piece(Piece { graphs, is_matrix, left: 0 })
+    }
+
+    fn emit_piece(&mut self, piece: Piece) -> Result<()> {
+        (self.sink)(piece)
     }
 
     pub fn content(&mut self, content: Content) -> Result<()> {

@@ -1,5 +1,8 @@
 //! Many files side by side, or one large file piece by piece, into batches of bounded size.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use foldhash::HashMap;
 use gdam_core::Progress;
 use rayon::prelude::*;
@@ -11,14 +14,19 @@ use super::walk::Input;
 use super::{Builders, Loader, StoreNodes, raw};
 use crate::error::refuse;
 use crate::graph::{Piece, Reading, Sink};
-use crate::{Cause, Entry, Note, ReadOptions, Remedy, Result, limits, message, named_nodes};
+use crate::{Cause, Entry, NamedGraph, Note, ReadOptions, Result, limits, named_nodes};
 
 /// The memory of the graphs in a batch, and the size of the files that are read side by side.
 const BATCH_BYTES: usize = 32 << 20;
 const BATCH_FILES: usize = 256;
 
-/// What an entry takes beside its edges.
-const ENTRY_BYTES: usize = 256;
+/// About the memory of a node's name.
+const NAME_BYTES: usize = 64;
+
+/// About the memory of an entry with this graph.
+fn bytes(graph: &NamedGraph) -> usize {
+    256 + 16 * graph.laplacian.edge_count()
+}
 
 impl Loader<'_> {
     pub(super) fn read_all(
@@ -46,10 +54,27 @@ impl Loader<'_> {
         let mut done = 0;
         while done < inputs.len() {
             let group = side_by_side(&inputs[done..]);
-            let gather = |input| if group.len() > 1 { reader.whole(input) } else { None };
+            // Packed files can be far larger than they look.
+            let held = AtomicUsize::new(0);
+            let gather = |input| {
+                let has_room = group.len() > 1 && held.load(Relaxed) < 4 * BATCH_BYTES;
+                let (piece, notes) = has_room.then(|| reader.whole(input))??;
+                let graphs = || piece.graphs.iter().map(|(_, graph)| graph);
+                let names = graphs().take(1).map(|graph| NAME_BYTES * graph.nodes.len());
+                held.fetch_add(graphs().map(bytes).chain(names).sum(), Relaxed);
+                Some((piece, notes))
+            };
             let gathered: Vec<_> = group.par_iter().map(gather).collect();
             for (input, gathered) in group.iter().zip(gathered) {
-                let mut add = |piece| batch.add(done, piece);
+                // The graphs of a large file count as work of their own.
+                let mut left = None;
+                let mut add = |piece: Piece| {
+                    match left.replace(piece.left) {
+                        None => self.progress.expect(piece.left),
+                        Some(_) => self.progress.advance(piece.graphs.len())?,
+                    }
+                    batch.add(done, piece)
+                };
                 let notes = match gathered {
                     Some((piece, notes)) => add(piece).map(|()| notes),
                     None => reader.read(input, &mut add),
@@ -70,10 +95,10 @@ impl Loader<'_> {
 
 /// The first inputs, as many as are to be read at once.
 fn side_by_side(inputs: &[Input]) -> &[Input] {
-    let (mut bytes, mut count) = (0, 0);
+    let (mut total, mut count) = (0, 0);
     for size in inputs.iter().take(BATCH_FILES).map_while(|input| input.source.size()) {
-        bytes += size;
-        if bytes > BATCH_BYTES as u64 && count >= rayon::current_num_threads() {
+        total += size;
+        if total > BATCH_BYTES as u64 && count >= rayon::current_num_threads() {
             break;
         }
         count += 1;
@@ -94,9 +119,12 @@ impl Reader<'_, '_> {
     /// read in its turn.
     fn whole(&self, input: &Input) -> Option<(Piece, Vec<Note>)> {
         let mut only = None;
-        let notes = self.read(input, &mut |piece| match only.replace(piece) {
-            Some(_) => refuse!("there are several pieces"),
-            None => Ok(()),
+        let notes = self.read(input, &mut |piece| {
+            if piece.left > 0 {
+                refuse!("there are several pieces");
+            }
+            only = Some(piece);
+            Ok(())
         });
         only.zip(notes.ok())
     }
@@ -115,13 +143,7 @@ impl Reader<'_, '_> {
         let notes = reading.builder.into_notes();
         read.map(|()| notes).map_err(|error| {
             let is_content = matches!(error.cause(), Cause::Malformed(_) | Cause::Ambiguous(_));
-            match input.unasked.as_ref().filter(|_| is_content && was_taken) {
-                Some(path) => {
-                    let exclude = Remedy::set("exclude", globset::escape(path));
-                    error.advising(message![" (if it is no graph, use ", exclude, ")"])
-                }
-                None => error,
-            }
+            if is_content && was_taken { input.perhaps_no_graph(error) } else { error }
         })
     }
 }
@@ -139,7 +161,7 @@ struct Batch<'a, 's> {
 }
 
 impl Batch<'_, '_> {
-    fn add(&mut self, place: usize, Piece { graphs, is_matrix }: Piece) -> Result<()> {
+    fn add(&mut self, place: usize, Piece { graphs, is_matrix, .. }: Piece) -> Result<()> {
         let input = &self.inputs[place];
         if let Some((_, graph)) = graphs.first() {
             self.uniform.admit(graph, is_matrix, input.source.name())?;
@@ -147,6 +169,7 @@ impl Batch<'_, '_> {
                 self.suspects.observe(input, graph);
             }
         }
+        self.bytes += graphs.first().map_or(0, |(_, graph)| NAME_BYTES * graph.nodes.len());
         self.origins.try_reserve(graphs.len()).map_err(|_| limits::out_of_memory())?;
         for (part, graph) in graphs {
             let mut entry = Entry::of_part(&input.id, part, graph);
@@ -156,8 +179,10 @@ impl Batch<'_, '_> {
                     "the ID {id:?} is there twice (also in {first}), but each graph needs its own"
                 );
             }
-            self.labelling.apply(std::slice::from_mut(&mut entry))?;
-            self.bytes += ENTRY_BYTES + 16 * entry.graph.laplacian.edge_count();
+            let labelled = self.labelling.apply(std::slice::from_mut(&mut entry));
+            labelled
+                .map_err(|error| if is_matrix { error } else { input.perhaps_no_graph(error) })?;
+            self.bytes += bytes(&entry.graph);
             self.entries.push(entry);
             if self.bytes >= BATCH_BYTES {
                 self.flush()?;

@@ -18,6 +18,15 @@ pub(super) struct Input {
     pub unasked: Option<String>,
 }
 
+impl Input {
+    /// Adds to an error how to leave this file out, if it only came with its folder.
+    pub fn perhaps_no_graph(&self, error: Error) -> Error {
+        let Some(path) = &self.unasked else { return error };
+        let exclude = Remedy::set("exclude", globset::escape(path));
+        error.advising(message![" (if it is no graph, use ", exclude, ")"])
+    }
+}
+
 /// `-` is standard input, and a folder stands for the files in it, in order of name.
 pub(super) fn list(
     paths: &[&Path],

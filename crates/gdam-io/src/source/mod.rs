@@ -2,22 +2,20 @@
 
 mod dataset;
 mod foreign;
+mod text;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
-use quick_xml::events::Event;
 use zip::ZipArchive;
 
 pub use self::dataset::Dataset;
 pub(crate) use self::foreign::STORE_MAGIC;
 use crate::error::{listing, refuse};
 use crate::limits::{self, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES};
-use crate::{Cause, Error, Kind, Result};
+use crate::{Cause, Kind, Result};
 
 const BUFFER: usize = 1 << 16;
 
@@ -195,13 +193,6 @@ impl<'a> Stream<'a> {
         Ok(self.reader.fill_buf()?.starts_with(magic))
     }
 
-    /// Text that is not checked to be UTF-8, for formats whose data is ASCII.
-    pub fn lenient_text(self) -> Result<Vec<u8>> {
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let decoded = decoder.utf8_passthru(true).strip_bom(true).build(self.reader);
-        read_all(decoded, self.size, MAX_TEXT_BYTES)
-    }
-
     pub fn bytes(self) -> Result<Vec<u8>> {
         read_all(self.reader, self.size, MAX_TEXT_BYTES)
     }
@@ -209,31 +200,6 @@ impl<'a> Stream<'a> {
     pub fn into_archive(self) -> Result<Archive<'static>> {
         Ok(ZipArchive::new(Box::new(Cursor::new(self.bytes()?)) as Box<dyn Seekable>)?)
     }
-
-    pub fn text(mut self) -> Result<String> {
-        foreign::check(self.reader.fill_buf()?)?;
-        let bytes = self.lenient_text()?;
-        if let Some(encoding) = declared_encoding(&bytes) {
-            return Ok(encoding.decode_without_bom_handling(&bytes).0.into_owned());
-        }
-        String::from_utf8(bytes).map_err(|error| {
-            Error::malformed("this is not UTF-8 text; if it is text, save it in the UTF-8 encoding")
-                .at_offset(error.as_bytes(), error.utf8_error().valid_up_to())
-        })
-    }
-}
-
-/// The encoding that an XML declaration names, unless that is Unicode.
-fn declared_encoding(text: &[u8]) -> Option<&'static Encoding> {
-    let declaration =
-        text.starts_with(b"<?xml").then(|| text.split_inclusive(|&byte| byte == b'>').next())??;
-    let Ok(Event::Decl(declaration)) =
-        quick_xml::Reader::from_str(str::from_utf8(declaration).ok()?).read_event()
-    else {
-        return None;
-    };
-    let encoding = Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())?.output_encoding();
-    (encoding != encoding_rs::UTF_8).then_some(encoding)
 }
 
 /// Says in a decompressor's errors what they mean for the user.

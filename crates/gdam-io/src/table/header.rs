@@ -88,9 +88,8 @@ impl<'s, 'a> FirstRow<'s, 'a> {
     /// Whether it fits as names and as data, above rows of numbers.
     pub fn above_numbers(&self) -> [bool; 2] {
         let is_whole = |row: &Row| row.cells.iter().all(|cell| cell.parse::<i64>().is_ok());
-        if self.has_corner() || self.is_words() {
-            [true, false]
-        } else if self.counts_up() && !self.below.iter().all(is_whole) {
+        let counts_above_fractions = self.counts_up() && !self.below.iter().all(is_whole);
+        if self.has_corner() || self.is_words() || counts_above_fractions {
             [true, false]
         } else {
             [(self.counts_up() && self.row.cells.len() > 2) || self.stands_out(is_whole), true]

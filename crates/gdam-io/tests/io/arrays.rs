@@ -70,3 +70,47 @@ fn sparse_matrices_are_read_in_three_layouts() {
     refuses(compressed("dia", &[0]), "", ".tocsr()");
     refuses(npz("coo", [("row.npy", &[0, 0, 3]), ("col.npy", &[1, 2, 2])]), "", "outside");
 }
+
+#[test]
+fn the_graphs_of_a_stack_may_be_its_last_axis() {
+    let expected = "[0] 0-1:1 | [1] 0-1:2 | [2] 0-1:3";
+    gives(npy("|u1", false, "(2, 2, 3)", &[0, 0, 0, 1, 2, 3, 1, 2, 3, 0, 0, 0]), "", expected);
+    gives(npy("|u1", true, "(2, 2, 3)", &[0, 1, 1, 0, 0, 2, 2, 0, 0, 3, 3, 0]), "", expected);
+    // A cube's graphs lie along the axis that makes them symmetric.
+    for cube in [[0, 1, 1, 0, 0, 2, 2, 0], [0, 0, 1, 2, 1, 2, 0, 0]] {
+        for fortran_order in [false, true] {
+            gives(npy("|u1", fortran_order, "(2, 2, 2)", &cube), "", "[0] 0-1:1 | [1] 0-1:2");
+        }
+    }
+}
+
+#[test]
+fn flattened_triangles_need_to_be_named() {
+    let vector = npy("|u1", false, "(6,)", &[1, 2, 3, 4, 5, 6]);
+    refuses(&vector, "", "--triangle");
+    gives(&vector, "--triangle lower", "0-1:1 0-2:2 0-3:4 1-2:3 1-3:5 2-3:6");
+    gives(&vector, "--triangle upper --remembered", "0-1:1 0-2:2 0-3:3 1-2:4 1-3:5 2-3:6");
+    gives(&vector, "--triangle lower-diagonal", "0-1:2 0-2:4 1-2:5");
+    gives(&vector, "--triangle upper-diagonal", "0-1:2 0-2:3 1-2:5");
+    let rows = npy("|u1", true, "(2, 3)", &[1, 4, 2, 5, 3, 6]);
+    gives(rows, "--triangle lower", "[0] 0-1:1 0-2:2 1-2:3 | [1] 0-1:4 0-2:5 1-2:6");
+    gives(npy("|u1", false, "(2, 2)", &[0, 1, 1, 0]), "--triangle lower --remembered", "0-1:1");
+    refuses(npy("|u1", false, "(4,)", &[0; 4]), "--triangle lower", "no triangle has 4 entries");
+}
+
+#[test]
+fn of_several_arrays_the_only_graph_is_read_or_else_the_one_named() {
+    let matrix = |weight| npy("|u1", false, "(2, 2)", &[0, weight, weight, 0]);
+    let (sc, fc, names) = (matrix(1), matrix(2), npy("<U1", false, "(2,)", &[0; 8]));
+    let one = zipped(&[("names.npy", &names), ("sc.npy", &sc)]);
+    gives(&one, "", "0-1:1");
+    gives(crate::gzipped(&one), "", "0-1:1");
+    let two = zipped(&[("sc.npy", &sc), ("fc.npy", &fc)]);
+    refuses(&two, "", "any of \"sc\", \"fc\" may be meant; settle it with --variable");
+    gives(&two, "--variable fc", "0-1:2");
+}
+
+#[test]
+fn counts_past_a_limit_are_refused_at_once() {
+    refuses(npy("|u1", false, "(10000000, 2, 2)", &[]), "", "the limit is 4000000 graphs");
+}

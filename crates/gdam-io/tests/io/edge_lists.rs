@@ -201,3 +201,44 @@ fn threads_change_neither_graphs_nor_errors() {
     let faulty = table(&|i| if i % 120_000 == 119_999 { "1,a,b,\n".into() } else { plain(i) });
     assert_eq!(on(3, &faulty)[0], Err("g, line 120001: missing weight".into()));
 }
+
+#[test]
+fn a_name_may_start_as_a_comment_does() {
+    let rows =
+        "% change,price,2\nprice,volume,1\n# trades,price,3\n# price,x,9\n# checked, by me, 2024\n";
+    gives(
+        format!("source,target,weight\n{rows}"),
+        "",
+        "# trades-price:3 % change-price:2 price-volume:1",
+    );
+    gives(rows, "", "price-volume:1");
+    refuses(
+        "day,source,target\n1,a,b\n# 2,b,c\n",
+        "--weight none",
+        "line 3: \"# 2,b,c\" may be a comment",
+    );
+}
+
+#[test]
+fn the_numbers_that_pandas_heads_columns_with_are_not_taken_for_an_edge() {
+    let rows = "1,2,5\n2,3,1\n3,0,4\n";
+    refuses(format!("0,1,2\n{rows}"), "", "--header or --no-header");
+    gives(format!("0,1,2\n{rows}"), "--header", "0-3:4 1-2:5 2-3:1");
+    refuses("0,1\n1,2\n0,1\n2,3\n", "", "--header or --no-header");
+    gives("0,1\n1,2\n2,3\n", "", "0-1:1 1-2:1 2-3:1");
+    gives("0,1,2\n1,2,0.5\n2,3,1\n3,4,1\n4,5,1\n", "", "0-1:2 1-2:0.5 2-3:1 3-4:1 4-5:1");
+}
+
+#[test]
+fn other_formats_are_named() {
+    let tar = [&[b'a'; 257][..], b"ustar\0"].concat();
+    for (bytes, name) in [
+        (&b"# a\nb 1\n# b\nc 2\n# c\nd 3\n"[..], "LGL"),
+        (b"\x89GDAM\r\n\x1a\x01\0\0\0", "a gdam store"),
+        (b"MATLAB 7.3 MAT-file", "-v7"),
+        (&crate::gzipped(&tar), "a tar archive"),
+    ] {
+        refuses(bytes, "", name);
+    }
+    gives("# train\n1 2\n# test\n3 4\n4 1\n", "", "1-2:1 1-4:1 3-4:1");
+}

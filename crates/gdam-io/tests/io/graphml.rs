@@ -74,3 +74,24 @@ fn faults_are_named_with_their_line() {
     refuses(document("", EDGES).replace("</graphml>", ""), "", "truncated");
     refuses("<?xml version='1.0'?><gexf/>", "", "root element is \"gexf\"");
 }
+
+#[test]
+fn positions_never_stand_in_for_names_that_are_faulty() {
+    let nodes = |named: [(&str, &str); 3]| {
+        let nodes =
+            named.map(|(id, name)| format!("<node id='{id}'><data key='v'>{name}</data></node>"));
+        document("<key id='v' for='node' attr.name='name'/>", &nodes.concat())
+    };
+    let repeated = nodes([("n0", "a"), ("n1", "d"), ("n2", "d")]);
+    refuses(&repeated, "", "the name \"d\" is there twice");
+    gives(&repeated, "--node-name id", "n0 n1 n2");
+    refuses(nodes([("n0", "a"), ("n1", "b"), ("n2", "")]), "", "node \"n2\" has no \"name\"");
+    gives(nodes([("n0", "web"), ("n1::n0", "db"), ("n1::n1", "cache")]), "", "cache db web");
+}
+
+#[test]
+fn truth_values_and_a_declared_encoding_are_read() {
+    let start = b"<?xml version='1.0' encoding='iso-8859-1'?><graphml><graph><edge source='\xe9' target='b'>";
+    let rest = b"<data key='weight'>True</data></edge></graph></graphml>";
+    gives([&start[..], rest].concat(), "", "b-\u{e9}:1");
+}

@@ -1,13 +1,20 @@
 //! The crate as a user meets it: bytes in, graphs or messages out.
 
 mod arrays;
+#[cfg(feature = "all-formats")]
+mod binary;
 mod edge_lists;
+mod fuzz;
 mod graphml;
+mod kinds;
+mod loading;
+mod logs;
 mod matrices;
 mod properties;
 mod signals;
 mod sources;
 mod structures;
+mod writing;
 
 use gdam_io::{Graphs, NamedGraph, ReadOptions, Recipe, Remedy, Result, Source, read_graphs};
 

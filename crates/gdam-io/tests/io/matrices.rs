@@ -103,3 +103,27 @@ fn data_in_memory_follows_the_same_rules() {
     }
     assert!(named_nodes(["a", "a"]).is_err());
 }
+
+#[test]
+fn headings_that_r_has_restyled_match_their_rows() {
+    let text = "\"\",\"X3rd.Ventricle\",\"Brain.Stem\",\"X7\"\n\"3rd-Ventricle\",0,3,0\n\"Brain Stem\",3,0,2\n\"7\",0,2,0\n";
+    gives(text, "", "3rd-Ventricle-Brain Stem:3 7-Brain Stem:2");
+}
+
+#[test]
+fn rounding_is_judged_against_the_largest_entry() {
+    let graph =
+        read(",a,b,c\na,0,0.8,1e-4\nb,0.8,0,0\nc,1.0006e-4,0,0\n", "").unwrap().graphs.remove(0).1;
+    assert_eq!(graph.laplacian.edge_count(), 2);
+    refuses(",a,b,c\na,1e9,0.8,1e-4\nb,0.8,1e9,0\nc,2e-4,0,1e9\n", "", "not symmetric");
+}
+
+#[test]
+fn comments_are_told_from_labels_and_may_hold_a_quote() {
+    gives(
+        "%%MatrixMarket matrix coordinate real symmetric\n%see \"Knuth\n2 2 1\n2 1 2\n",
+        "",
+        "0-1:2",
+    );
+    gives(",% up,b,c\n% up,0,1,0\n# b and c,,,\nb,1,0,2\nc,0,2,0\n", "", "% up-b:1 b-c:2");
+}

@@ -1,14 +1,14 @@
 use gdam_core::Laplacian;
 use gdam_io::{
-    Format, GraphBuilder, NamedGraph, Note, ReadOptions, Source, numbered_nodes, read_labels,
-    read_node_names, read_signals, read_structure, write_graph, write_long_table,
+    Format, GraphBuilder, NamedGraph, Note, ReadOptions, Source, numbered_nodes, write_graph,
+    write_long_table,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{describe, gzipped, read, structures};
+use crate::{describe, gzipped, read};
 
 /// Names are made of what the formats themselves give a meaning to.
 const PIECES: &[&str] = &[
@@ -17,7 +17,7 @@ const PIECES: &[&str] = &[
     "V1", "n0", "sep=",
 ];
 
-fn name() -> impl Strategy<Value = String> {
+pub fn name() -> impl Strategy<Value = String> {
     vec(select(PIECES), 0..3).prop_map(|pieces| pieces.concat())
 }
 
@@ -32,7 +32,7 @@ fn weight() -> impl Strategy<Value = f64> {
     ]
 }
 
-fn graph() -> impl Strategy<Value = NamedGraph> {
+pub fn graph() -> impl Strategy<Value = NamedGraph> {
     (vec(name(), 1..7), vec((any::<Index>(), any::<Index>(), weight()), 0..12)).prop_map(
         |(names, edges)| {
             let edges = edges.iter().map(|(u, v, weight)| (u.get(&names), v.get(&names), *weight));
@@ -41,29 +41,17 @@ fn graph() -> impl Strategy<Value = NamedGraph> {
     )
 }
 
-fn format() -> impl Strategy<Value = Format> {
+pub fn format() -> impl Strategy<Value = Format> {
     select(Format::NAMES).prop_map(|name| name.parse().unwrap())
 }
 
-fn written(graph: &NamedGraph, format: Format) -> (Vec<u8>, Vec<Note>) {
+pub fn written(graph: &NamedGraph, format: Format) -> (Vec<u8>, Vec<Note>) {
     let mut bytes = Vec::new();
     match write_graph(&mut bytes, graph, format) {
         Ok(notes) => (bytes, notes),
         Err(_) if matches!(format, Format::EdgeList | Format::Ncol) => written(graph, Format::Tsv),
         Err(error) => panic!("{error}"),
     }
-}
-
-fn valid_file() -> impl Strategy<Value = Vec<u8>> {
-    let graphs = (graph(), format()).prop_map(|(graph, format)| written(&graph, format).0);
-    let others = [
-        structures::pdb(),
-        structures::cif(),
-        "t,x,y\n0,1.5,2\n1,3,4\n".into(),
-        "0 1 {'weight': 2}\n1 2 {}\n".into(),
-        "0 1 2 3\n1 0 0 0\n2 0 0 0\n3 0 0 0\n".into(),
-    ];
-    prop_oneof![2 => graphs, 1 => select(others.map(String::into_bytes).to_vec())]
 }
 
 const CASES: u32 = 3000;
@@ -111,24 +99,22 @@ proptest! {
         }
     }
 
+    /// Sparse entries take the general rules, which a plain dense matrix bypasses.
     #[test]
-    fn damage_gives_a_result_or_an_error_that_names_the_file(
-        mut bytes in valid_file(),
-        edits in vec((any::<Index>(), 0..20_usize, prop_oneof![name().prop_map(String::into_bytes), vec(any::<u8>(), 0..2)]), 1..4),
-        flags in select(&["", "--format matrix", "--format edges", "--header", "--no-header --symmetrize sum", "--by 1 --where 3>0", "--separator space --negative abs", "--source 2 --remembered"][..]),
+    fn a_dense_matrix_gives_what_its_entries_do(
+        n in prop_oneof![30 => 1..6_usize, 1 => 60..135_usize],
+        pattern in vec(select(&[0.0_f32, 0.0, -0.0, 1.0, -2.5, 0.3][..]), 1..40),
+        flaws in vec((any::<Index>(), select(&[0.0, 1e-7, 0.300_001, 7.0, f32::NAN, f32::INFINITY][..])), 0..3),
+        flags in select(&["", "", "--directed", "--negative abs", "--negative refuse"][..]),
     ) {
-        for (at, length, replacement) in edits {
-            let at = at.index(bytes.len() + 1);
-            let length = if length < 10 { replacement.len() } else { length - 10 };
-            bytes.splice(at..(at + length).min(bytes.len()), replacement);
-        }
-        let source = Source::bytes("g", &*bytes);
-        let options = ReadOptions::default();
-        let graphs = read(bytes, flags);
-        for (_, graph) in graphs.iter().flat_map(|read| &read.graphs) {
-            prop_assert_eq!(gdam_io::named_nodes(graph.nodes.iter())?.len(), graph.laplacian.node_count());
-        }
-        let errors = [graphs.err(), read_signals(&source, &options).err(), read_structure(&source).err(), read_labels(&source).err(), read_node_names(&source).err()];
-        prop_assert!(errors.iter().flatten().all(|error| error.file() == Some("g")));
+        let weight = |u: usize, v: usize| pattern[(u.min(v) * 7 + u.max(v).pow(2)) % pattern.len()];
+        let mut matrix: Vec<_> = (0..n * n).map(|at| weight(at / n, at % n)).collect();
+        flaws.into_iter().for_each(|(at, value)| matrix[at.index(n * n)] = value);
+        let (nodes, builder) = (numbered_nodes(n)?, GraphBuilder::new(&crate::options(flags)?));
+        let wide: Vec<_> = matrix.iter().map(|&value| f64::from(value)).collect();
+        let entries = wide.iter().enumerate().map(|(at, &value)| (at / n, at % n, value));
+        let expected = builder.clone().sparse(&nodes, entries).ok();
+        prop_assert_eq!(&builder.clone().dense(&nodes, &matrix).ok(), &expected);
+        prop_assert_eq!(&builder.clone().dense(&nodes, &wide).ok(), &expected);
     }
 }

@@ -67,3 +67,11 @@ fn bad_samples_are_refused_with_their_line() {
         assert_eq!(signals(text).map_err(|error| error.line()), Err(Some(line)), "{text:?}");
     }
 }
+
+#[test]
+fn a_mark_before_every_name_is_no_part_of_it() {
+    assert_eq!(
+        *signals("#1\t#2\t#5\n-1.5\t0.5\t1\n2.5\t1\t3\n").unwrap().channels,
+        ["1", "2", "5"]
+    );
+}

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::error::refuse;
 use crate::graph::edges::Edge;
 use crate::graph::numbering::similar_names;
-use crate::graph::{Part, Reading};
+use crate::graph::{Part, Piece, Reading};
 use crate::time::{Moment, Periods};
 use crate::{Cause, Error, Message, ReadOptions, Remedy, Result, message};
 
@@ -52,8 +52,8 @@ pub(crate) fn emit(
         return reading.emit(vec![(None, graph)], false);
     };
     let mut renumbering = Renumbering { names, local: Vec::new(), last: None };
-    let mut groups = in_order(values.into_iter().zip(groups).collect()).into_iter().peekable();
-    while groups.peek().is_some() {
+    let mut groups = in_order(values.into_iter().zip(groups).collect()).into_iter();
+    while groups.len() > 0 {
         reading.progress.check()?;
         let number =
             |(value, mut edges): (String, Vec<Edge>)| (value, renumbering.apply(&mut edges), edges);
@@ -69,7 +69,7 @@ pub(crate) fn emit(
             reading.builder.absorb(builder);
             graphs.push((Some(Part::Value(value.replace(JOINT, "/"))), graph?));
         }
-        reading.emit(graphs, false)?;
+        reading.emit_piece(Piece { graphs, is_matrix: false, left: groups.len() })?;
     }
     Ok(())
 }

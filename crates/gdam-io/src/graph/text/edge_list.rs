@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use gdam_core::Progress;
 use rayon::prelude::*;
 
+use super::dictionary;
 use super::header::Header;
 use super::marked::Marked;
 use crate::error::{excerpt, refuse};
@@ -15,7 +16,7 @@ use crate::graph::rows::{self, Columns, Heading, JOINT, Weight};
 use crate::limits::{self, MAX_EDGES, MAX_GRAPHS};
 use crate::table::{Numbers, Row, Rows, Sheet, is_missing, is_text, same_name, unguarded};
 use crate::time::Periods;
-use crate::{Error, Filter, GraphBuilder, Note, ReadOptions, Remedy, Result, Separator, message};
+use crate::{Filter, GraphBuilder, Note, ReadOptions, Remedy, Result, Separator, message};
 
 /// The least text that is worth a thread of its own.
 const PIECE_BYTES: usize = 1 << 20;
@@ -52,7 +53,12 @@ pub(super) fn read(sheet: &Sheet, extension: &str, reading: &mut Reading) -> Res
     if table.groups.is_empty() {
         return Err(rows::no_rows(table.rows, options));
     }
-    table.check_keys(sample, reading)?;
+    match &columns.weight {
+        Weight::Key(key) if table.keyless == table.edge_count() => {
+            dictionary::report_missing(key, sample[0].cell(2), reading)?;
+        }
+        _ => reading.builder.note(Note::DefaultWeights(table.keyless)),
+    }
     reading.builder.absorb(table.builder);
     let values = (!columns.by.is_empty()).then(|| table.values.into_vec());
     rows::emit(table.nodes.into_vec(), values, table.groups, reading)
@@ -259,12 +265,7 @@ impl<'a> Table<'a> {
                 )
             }
             Weight::Key(key) => {
-                let find = |key| {
-                    entries(row.cell(2)).map(|mut all| all.find(|(name, _)| same_name(name, key)))
-                };
-                let found = find(key)?;
-                let found = if found.is_none() && self.may_yield { find("weight")? } else { found };
-                let Some((_, value)) = found else {
+                let Some(value) = dictionary::weight(row.cell(2), key, self.may_yield)? else {
                     self.keyless += 1;
                     return Ok(1.0);
                 };
@@ -281,39 +282,8 @@ impl<'a> Table<'a> {
             _ => refuse!("missing weight: {} is not a number", excerpt(cell)),
         }
     }
-
-    /// Says which keys there are, if the dictionaries lack the one for the weight.
-    fn check_keys(&self, sample: &[Row], reading: &mut Reading) -> Result<()> {
-        let Weight::Key(key) = &self.columns.weight else { return Ok(()) };
-        if self.keyless < self.edge_count() {
-            reading.builder.note(Note::DefaultWeights(self.keyless));
-            return Ok(());
-        }
-        let numeric = entries(sample[0].cell(2))?.filter(|(_, value)| value.parse::<f64>().is_ok());
-        let keys: Vec<_> = numeric.map(|(name, _)| name.to_owned()).collect();
-        if !self.may_yield || (key != "weight" && !keys.is_empty()) {
-            let kind = message!["edge attribute (", Remedy::Option("weight"), ")"];
-            return Err(Error::not_found(kind, key, keys));
-        }
-        if !keys.is_empty() {
-            reading.builder.note(Note::WeightUnused(keys));
-        }
-        Ok(())
-    }
 }
 
 fn whole_number(cell: &str) -> Option<i64> {
     cell.parse::<f64>().ok().filter(|x| x.fract() == 0.0 && x.abs() < 1e15).map(|x| x as i64)
-}
-
-/// The keys and bare values of `{'weight': np.float64(0.5), 'colour': 'red'}`.
-fn entries(dictionary: &str) -> Result<impl Iterator<Item = (&str, &str)>> {
-    let Some(inner) = dictionary.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) else {
-        refuse!("{} is not a whole dictionary, as the first row has", excerpt(dictionary));
-    };
-    Ok(inner.split(',').filter_map(|entry| {
-        let (key, value) = entry.split_once(':')?;
-        let value = value.rsplit('(').next()?.trim_matches([' ', ')', '\'']);
-        Some((key.trim_matches([' ', '\'']), value))
-    }))
 }

@@ -1,5 +1,6 @@
 //! Graphs in text tables: edge lists and matrices.
 
+mod dictionary;
 mod edge_list;
 mod frame;
 mod header;
