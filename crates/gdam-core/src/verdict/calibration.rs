@@ -154,7 +154,7 @@ impl Calibration {
         let reading = self.read(&contest, FOLDS * index.label_count() >= (FOLDS - 1) * self.labels);
         let spread = self.spreads.of(contest.label).map(|own| own.hypot(reading.added_spread));
 
-        let is_copy = contest.is_copy && contest.lead() != Some(0.0);
+        let is_copy = contest.is_copy && contest.lead().is_none_or(|lead| lead > 0.0);
         let ruled_out = match spread {
             _ if contest.is_copy => None,
             _ if query.edge_count() == 0 => Some(Ground::NoEdges),

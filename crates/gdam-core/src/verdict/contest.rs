@@ -1,7 +1,7 @@
 //! All that a verdict needs to know of a query and its search.
 
 use super::damage::Damage;
-use crate::{Index, Laplacian, Neighbour, Result};
+use crate::{Geometry, Index, Laplacian, Neighbour, Result};
 
 /// Beyond a millionfold, a lead only tells of rounding.
 const GREATEST_LEAD: f64 = 14.0;
@@ -19,6 +19,8 @@ pub(super) struct Contest {
     /// How much the query shows: the logarithm of its share of the nodes if it is partial, and
     /// otherwise of its first match's edges, up to all of them.
     pub extent: f64,
+    /// The most that its lead can count for.
+    longest_lead: f64,
     /// Distances up to this are rounding.
     rounding: f64,
 }
@@ -41,14 +43,24 @@ impl Contest {
             }
         };
         let is_whole = damage == Damage::Thinned && winner.unseen().is_empty();
+        let is_copy = (is_whole && first.distance <= rounding) || *query == *winner;
+        let longest_lead = match rival {
+            // A single edge fits any graph that has it.
+            _ if damage == Damage::Partial && query.edge_count() < 2 && !is_copy => 0.0,
+            Some(rival) if index.geometry().is_operator_norm() => {
+                edgewise_lead(index.geometry(), query, [&winner, &*view.graph(rival.index)?])?
+            }
+            _ => GREATEST_LEAD,
+        };
         Ok(Self {
             label: view.labels[first.index],
             distance: first.distance,
             rival: rival.map(|rival| rival.distance),
-            is_copy: (is_whole && first.distance <= rounding) || *query == *winner,
+            is_copy,
             edges: query.edge_count(),
             damage,
             extent: (shown.max(1) as f64 / whole.max(1) as f64).min(1.0).ln(),
+            longest_lead,
             rounding,
         })
     }
@@ -56,10 +68,31 @@ impl Contest {
     /// The logarithm of how many times farther `other` is than the first match.
     pub fn lead_over(&self, other: f64) -> f64 {
         let lead = other.max(self.rounding).ln() - self.distance.max(self.rounding).ln();
-        lead.clamp(-GREATEST_LEAD, GREATEST_LEAD)
+        lead.clamp(-GREATEST_LEAD, self.longest_lead)
     }
 
     pub fn lead(&self) -> Option<f64> {
         self.rival.map(|rival| self.lead_over(rival))
     }
+}
+
+/// An operator norm sees one direction, often a hub's, in which a stranger can be near by chance.
+/// So its lead must also hold in the distance between the square roots of all the weights.
+fn edgewise_lead(
+    geometry: Geometry,
+    query: &Laplacian,
+    contenders: [&Laplacian; 2],
+) -> Result<f64> {
+    let size = |graph: &Laplacian| {
+        if geometry.ignores_units() { 1.0 } else { graph.total_weight().sqrt() }
+    };
+    let [first, rival] = contenders.map(|graph| -> Result<f64> {
+        let (a, b) = (query.seen_by(graph)?, graph.seen_by(query)?);
+        let (x, y, shape) = (size(&a), size(&b), a.shape_distance(&b)?.max(32.0 * f64::EPSILON));
+        Ok((x - y).hypot(x.sqrt() * y.sqrt() * shape).max(f64::MIN_POSITIVE))
+    });
+    // Where units count, a light query is drawn to the lightest graph, so the empty one is a rival.
+    let minds_units = !geometry.ignores_units() && query.edge_count() > 0;
+    let empty = if minds_units { size(query) } else { f64::MAX };
+    Ok((rival?.min(empty).ln() - first?.ln()).clamp(0.0, GREATEST_LEAD))
 }

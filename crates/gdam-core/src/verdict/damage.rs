@@ -6,6 +6,9 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{Laplacian, Result};
 
+/// A geometry may treat a damaged query in another way, so even slight damage is tried.
+const SLIGHT: f64 = 0.97;
+
 /// The two ways in which a query can show less than a stored graph.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Damage {
@@ -18,10 +21,10 @@ pub(super) enum Damage {
 impl Damage {
     pub const ALL: [Self; 2] = [Self::Thinned, Self::Partial];
 
-    /// The shares worth trying on graphs of this size, from a half down to two or three edges.
+    /// The shares worth trying on graphs of this size, from nearly all down to two or three edges.
     ///
     /// Leads change fastest as the first edges go, and again among the last few. So the share is
-    /// squared at first, and later a root is taken of what is left: at most 12 steps in all.
+    /// squared at first, and later a root is taken of what is left: at most 13 steps in all.
     pub fn shares(self, nodes: usize, edges: usize) -> impl Iterator<Item = f64> {
         let (whole, root, least) = match self {
             Self::Thinned => (edges as f64, 1.0 / 2.0, 4.0),
@@ -29,8 +32,9 @@ impl Damage {
         };
         let next =
             move |&size: &f64| (size >= least).then(|| (size * size / whole).max(size.powf(root)));
-        std::iter::successors((whole > 2.0).then_some(whole / 2.0), next)
-            .map(move |size| size / whole)
+        let slight = (whole > 4.0).then_some((SLIGHT * whole).min(whole - 1.0));
+        let sizes = std::iter::successors((whole > 2.0).then_some(whole / 2.0), next);
+        slight.into_iter().chain(sizes).map(move |size| size / whole)
     }
 
     /// A random `share` of `graph`, which must have an edge and keeps one.

@@ -31,7 +31,9 @@ impl Tail {
         scores.sort_unstable_by(|a, b| b.total_cmp(a));
         let count = scores.len();
         let fitted = (count / 2).max(FEWEST_FITTED.min(count.checked_sub(1)?));
-        let (start, censored) = (f64::from(scores[fitted]), count / CENSORED);
+        let start = f64::from(scores[fitted]);
+        let fitted = scores.partition_point(|&score| f64::from(score) > start);
+        let censored = (count / CENSORED).min(fitted / 2);
         let excess = |score: &f32| f64::from(score.min(scores[censored])) - start;
         let scale =
             scores[..fitted].iter().map(excess).sum::<f64>() / (fitted - censored).max(1) as f64;
@@ -50,8 +52,10 @@ impl Tail {
         let samples = ((self.fitted * self.fitted.min(self.labels)).max(1) as f64).sqrt();
         let expected =
             (self.fitted + 1) as f64 * (1.0 + excess / (samples * self.scale)).powf(-samples);
-        // Where twins are common, the count exceeds the fit by more than its standard error.
-        let counted = seen - (seen * count / self.labels as f64).sqrt();
+        // Where twins are common the count overrules the fit. The censored ones may be luck, as far as
+        // the count's standard error goes.
+        let error = (seen * count / self.labels as f64).sqrt();
+        let counted = seen - error.min((self.scores.len() / CENSORED) as f64);
         expected.max(counted) / (count + 1.0)
     }
 
