@@ -32,13 +32,27 @@ fn second_scans_are_counted_and_drawn() {
     assert_eq!(evaluation["geometries"], json!({"paper": 1.0, "spectral": 1.0, "whitened": 1.0}));
     assert_eq!(evaluation["baselines"], json!({"pearson": 1.0}));
     assert_eq!(evaluation["queries"][3]["stranger"], true);
+    assert_eq!(evaluation["queries"][0]["verdict"], "match");
+    let tally = &evaluation["verdicts"]["whitened"];
+    let fields = ["right_matches", "wrong_matches", "strangers_tried", "equal_error_rate"];
+    assert_eq!(fields.map(|field| tally[field].as_f64().unwrap()), [3.0, 0.0, 4.0, 0.0]);
+    assert!((evaluation["intervals"]["pearson"][0].as_f64().unwrap() - 0.4385).abs() < 1e-4);
+    assert!(evaluation["notes"][0].as_str().unwrap().contains("too small"));
+    let strict = &sandbox.json(&format!("{EVAL_BRAINS} --false-accept 0.000001"))[0];
+    assert_eq!(strict["verdicts"]["whitened"]["rates"][0]["promised"], 1e-6);
+    assert!(strict["verdicts"]["whitened"]["right_matches"].as_u64() < Some(3));
     let page = String::from_utf8(sandbox.read("brains.html")).unwrap();
-    assert!(page.contains("<svg") && page.contains("KKI2009_104_2_desikan"));
+    assert!(page.contains("impostor (4)") && page.contains("KKI2009_104_2_desikan"));
 
     sandbox.refuses("eval brains.gdam --queries kki2009/*_104_*", &["\"104\"", "--label"]);
     sandbox.refuses("eval brains.gdam --leave-one-out", &["stranger", "--label"]);
     sandbox.refuses("eval brains.gdam --report brains.gdam", &["brains.gdam"]);
-    for usage in ["--leave-one-out --queries kki2009", "--partial", "--leave-one-out --by x"] {
+    for usage in [
+        "--leave-one-out --queries kki2009",
+        "--partial",
+        "--false-accept 2",
+        "--leave-one-out --by x",
+    ] {
         assert_eq!(sandbox.run(&format!("eval brains.gdam {usage}")).status, Some(2), "{usage}");
     }
 }
@@ -100,4 +114,43 @@ fn real_activities_are_left_out_in_turn() {
     assert_eq!((&evaluation["total"], &evaluation["best"]), (&json!(152), &json!("whitened")));
     let pearson = evaluation["baselines"]["pearson"].as_f64();
     assert!(evaluation["geometries"]["whitened"].as_f64() > pearson);
+}
+
+/// Prints the table of `docs/verdicts.md`.
+#[test]
+#[ignore = "needs identity/ and fmri/ in GDAM_DATA"]
+fn verdicts_keep_their_promise_on_ten_tasks() {
+    let sandbox = Sandbox::new();
+    ["identity", "fmri"].into_iter().for_each(|name| sandbox.link(name, data(name)));
+    let mut sum = 0.0;
+    for task in ["fmri".to_owned()].into_iter().chain(sandbox.names_in("identity")) {
+        let [stored, queries] = match &*task {
+            "fmri" => [r"fmri/*ses-1.npy --signals --label 'sub-(\d+)'", "fmri/*ses-2.npy"]
+                .map(String::from),
+            _ => ["stored", "queries"].map(|part| {
+                format!("identity/{task}/{part}.npy.gz --labels identity/{task}/labels.csv")
+            }),
+        };
+        let directed = if task == "football" { "--directed" } else { "" };
+        sandbox.ok(&format!("build {task}.gdam {stored} {directed}"));
+        let evaluation = &sandbox.json(&format!("eval {task}.gdam --queries {queries}"))[0];
+        let ([total, _, strangers], tally) =
+            (counts(evaluation), &evaluation["verdicts"]["whitened"]);
+        let [right, wrong] = ["right_matches", "wrong_matches"]
+            .map(|field| 100.0 * tally[field].as_f64().unwrap() / (total - strangers) as f64);
+        let seen = [0, 1, 2, 3].map(|rate| 100.0 * tally["rates"][rate]["seen"].as_f64().unwrap());
+        println!("| `{task}` | {right:.0} | {wrong:.1} | {seen:.1?} |");
+        assert!(wrong <= 1.0 && seen[1] <= 5.0, "{task}");
+        assert!(
+            right
+                >= match &*task {
+                    "fmri" => 95.0,
+                    "kki-half" => 80.0,
+                    _ => 0.0,
+                },
+            "{task}"
+        );
+        sum += right;
+    }
+    assert!(sum >= 450.0, "{sum}");
 }

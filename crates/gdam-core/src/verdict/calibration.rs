@@ -84,16 +84,14 @@ impl Calibration {
         let distances = if labels > 1 { held_out * graphs } else { 1 };
         let rung = |trials: &Trials| {
             let strangers = Strangers::new(&trials.strangers, &spreads, held_out, distances)?;
+            // Where strangers come close, as one day does to another, a query among them is still
+            // near: it has more in common with its first match than not.
+            let apart = if labels > 1 { index.fit().typical_distance() } else { strangers.horizon };
+            let reach = strangers.reach().max(FRAC_1_SQRT_2 * apart);
             let added_spread = spreads.added_by(trials.kin.iter().map(|kin| kin.1));
-            Some(Rung { reach: strangers.reach(), strangers, added_spread })
+            Some(Rung { strangers, reach, added_spread })
         };
-        // Where strangers come close, as one day does to another, a query among them is still near:
-        // it has more in common with its first match than not.
-        let whole = rung(&whole).map(|rung| {
-            let apart =
-                if labels > 1 { index.fit().typical_distance() } else { rung.strangers.horizon };
-            Rung { reach: rung.reach.max(FRAC_1_SQRT_2 * apart), added_spread: 0.0, ..rung }
-        });
+        let whole = rung(&whole).map(|rung| Rung { added_spread: 0.0, ..rung });
         let [thinned, partial] = Damage::ALL.map(|kind| {
             let of_kind = damaged.iter().filter(|degree| degree.0 == kind);
             let mut rungs: Vec<Rung> = of_kind.filter_map(|degree| rung(&degree.2)).collect();

@@ -65,9 +65,25 @@ impl Reason {
         self.ground.verdict() == Verdict::Match && self.dropped == 0.0
     }
 
-    /// The reason without [`too_small`](Self::too_small), which a table need say only once.
+    /// The reason without [`too_small`](Self::too_small), which need be said only once.
     pub fn brief(self) -> Self {
         Self { too_small: None, ..self }
+    }
+
+    /// For a row of a table: the [`brief`](Self::brief) reason, without the grounds of a match.
+    pub fn remark(self) -> String {
+        let ground = (self.ground.verdict() != Verdict::Match).then(|| self.ground.to_string());
+        [ground, self.loss()].into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+
+    fn loss(self) -> Option<String> {
+        let percent = match 100.0 * self.dropped {
+            ..=0.0 => return None,
+            ..0.05 => "under 0.1".into(),
+            percent @ ..99.95 => format!("{percent:.1}"),
+            _ => "over 99.9".into(),
+        };
+        Some(format!("lost {percent}% of its weight with unknown nodes"))
     }
 }
 
@@ -87,7 +103,7 @@ pub enum Ground {
     Far { distance: f64, reach: f64 },
     /// The graphs of the nearest label lie within `spread` of each other, and the query far beyond.
     OutsideSpread { distance: f64, spread: f64 },
-    /// What was kept of the query would be a match, but most of it was dropped.
+    /// Most of the query was dropped, and the rest does not make up for it.
     MostlyDropped,
     /// The query has no edges, and no stored graph is as empty.
     NoEdges,
@@ -165,12 +181,15 @@ impl fmt::Display for Ground {
 
 impl fmt::Display for Reason {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if self.dropped > 0.0 {
-            let percent = figure(100.0 * self.dropped);
-            write!(formatter, "without the {percent}% of its weight that is on unknown nodes, ")?;
+        match self.ground {
+            Ground::Copy if self.dropped > 0.0 => {
+                write!(formatter, "what is left is a stored graph")?
+            }
+            ground => ground.fmt(formatter)?,
         }
-        self.ground.fmt(formatter)?;
-        self.too_small.map_or(Ok(()), |too_small| write!(formatter, "; {too_small}"))
+        let mut caveats =
+            self.loss().into_iter().chain(self.too_small.map(|small| small.to_string()));
+        caveats.try_for_each(|caveat| write!(formatter, "; {caveat}"))
     }
 }
 

@@ -173,6 +173,36 @@ fn strangers_are_accepted_at_the_rate_whatever_they_show() {
     }
 }
 
+/// Small graphs, among which a stranger easily leads by chance.
+#[test]
+fn heavy_tails_and_tiny_graphs_keep_to_the_rate() {
+    type Make = fn(&mut Draw, &Laplacian) -> Laplacian;
+    let families: [(usize, usize, f64, f64, Make); 3] = [
+        (100, 15, 0.6, 4.0, |draw, whole| draw.thinned(whole, 0.3)),
+        (50, 5, 1.0, 1.0, |draw, whole| varied(draw, whole, 0.5)),
+        (200, 6, 0.5, 0.0, |draw, whole| draw.thinned(whole, 0.2)),
+    ];
+    let draw = &mut Draw::new(12);
+    for (count, nodes, density, sigma, damage) in families {
+        let one = |_| {
+            let plain = graph(nodes, draw.edges(nodes, density, 0.0));
+            varied(draw, &plain, sigma)
+        };
+        let graphs: Vec<_> = (0..count + 500).map(one).collect();
+        let queries: Vec<_> = graphs.iter().map(|whole| damage(draw, whole)).collect();
+        let judge = Judge::new(&graphs[..count], count, Geometry::default());
+        let strangers = judge.accepted(&judge.index(), &queries[count..], 0.02);
+        let (right, wrong): (Vec<_>, Vec<_>) = (0..count)
+            .filter(|&k| judge.judge(&queries[k], 0.0).verdict == Verdict::Match)
+            .partition(|&k| judge.memory.recall(&queries[k]).unwrap().matches[0].index == k);
+        let case = format!("{nodes} nodes: {} right, {wrong:?} wrong, {strangers}", right.len());
+        assert!(
+            strangers <= 0.05 && 100 * wrong.len() <= count && 8 * right.len() >= count,
+            "{case}"
+        );
+    }
+}
+
 #[test]
 fn a_neighbour_from_the_same_site_is_outside_the_labels_spread() {
     let draw = &mut Draw::new(7);

@@ -3,6 +3,7 @@
 mod baseline;
 mod corruption;
 mod evaluation;
+mod paper;
 mod spectral;
 mod sweep;
 mod theory;
