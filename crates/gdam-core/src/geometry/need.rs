@@ -52,7 +52,7 @@ impl Need<'_> {
         let radius = self.radius(nearest.distance, last_of_top.distance);
         candidates.retain(|candidate| candidate.distance <= radius);
         candidates.sort_unstable_by(order);
-        Found { neighbours: candidates, rival, distance_error: 0.0, is_metric: false }
+        Found { neighbours: candidates, rival, distance_error: 0.0, is_metric: false, is_fallback: false }
     }
 }
 
@@ -66,6 +66,8 @@ pub(crate) struct Found {
     pub distance_error: f64,
     /// Whether all distances were over the same nodes, and obey the triangle inequality.
     pub is_metric: bool,
+    /// Whether the geometry measured in another way than for a stored graph, as the query is damaged.
+    pub is_fallback: bool,
 }
 
 impl Found {

@@ -214,6 +214,7 @@ impl<'a> Dynamics<'a> {
                 })
                 .collect(),
             rival: found.rival,
+            is_fallback: found.is_fallback,
             operator_norm: Norm::exact(0.0),
             energy: 0.0,
             inverse_temperature: f64::INFINITY,

@@ -77,9 +77,9 @@ impl Index<'_> {
     pub fn contenders(
         &self,
         queries: &[impl Borrow<Laplacian> + Sync],
-    ) -> Result<Vec<(Neighbour, Option<Neighbour>)>> {
+    ) -> Result<Vec<crate::Contenders>> {
         let need = Need { rival: self.rival_labels(), ..Need::within(0.0) };
-        self.each_found(queries, need, Solver::Fast, |_, found| Ok((found.nearest(), found.rival)))
+        self.each_found(queries, need, Solver::Fast, |_, found| Ok(crate::Contenders::of(&found)))
     }
 
     /// For each query, its distance to each memory, in their order. Hidden ones are at infinity.

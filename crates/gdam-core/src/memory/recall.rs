@@ -85,6 +85,7 @@ pub struct Recall {
     pub matches: Vec<Match>,
     /// The memory nearest the query among those of another label than the first match.
     pub rival: Option<Neighbour>,
+    pub(crate) is_fallback: bool,
     /// `(index, weight)` of each memory in the recalled graph, by ascending index.
     pub weights: Vec<(usize, f64)>,
     /// The guarantee: ‖L_q − L‖op for the first match, on the nodes that both have seen. Each

@@ -4,14 +4,14 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use serde::{Deserialize, Serialize};
 
-use super::contest::Contest;
+use super::contest::{Contenders, Contest};
 use super::damage::Damage;
 use super::rate::LEAST_P_VALUE;
 use super::rehearsal::{FOLDS, Rehearsal, Trials};
 use super::spread::Spreads;
 use super::strangers::Strangers;
 use super::{FalseAccept, Ground, Judgement, Reason, TooSmall};
-use crate::{Error, Index, Laplacian, Neighbour, Recall, Result};
+use crate::{Error, Index, Laplacian, Recall, Result};
 
 const VERSION: u32 = 1;
 
@@ -129,9 +129,7 @@ impl Calibration {
         dropped: f64,
         rate: FalseAccept,
     ) -> Result<Judgement> {
-        let first =
-            Neighbour { index: recall.matches[0].index, distance: recall.matches[0].distance };
-        self.judge_contenders(index, query, (first, recall.rival), dropped, rate)
+        self.judge_contenders(index, query, recall.into(), dropped, rate)
     }
 
     /// As [`judge`](Self::judge), from the query's [`contenders`](Index::contenders).
@@ -139,7 +137,7 @@ impl Calibration {
         &self,
         index: &Index,
         query: &Laplacian,
-        contenders: (Neighbour, Option<Neighbour>),
+        contenders: Contenders,
         dropped: f64,
         rate: FalseAccept,
     ) -> Result<Judgement> {
@@ -185,17 +183,22 @@ impl Calibration {
     }
 
     fn read(&self, contest: &Contest, has_every_rival: bool) -> Reading {
-        let Some(whole) = &self.whole else {
+        let ladder = if contest.damage == Damage::Partial { &self.partial } else { &self.thinned };
+        let is_alike = |rung: &&Rung| rung.strangers.is_fallback == contest.is_fallback;
+        let any_alike = self.whole.iter().chain(ladder).any(|rung| is_alike(&rung));
+        let whole = self.whole.iter().map(|rung| match contest.damage {
+            Damage::Thinned => (rung, rung.strangers.extent),
+            Damage::Partial => (rung, 0.0),
+        });
+        let rungs = whole.chain(ladder.iter().map(|rung| (rung, rung.strangers.extent)));
+        let mut rungs = rungs.filter(|(rung, _)| is_alike(rung) || !any_alike);
+        let Some(top) = rungs.next() else {
             return Reading { p_value: 1.0, reach: f64::MAX, added_spread: 0.0 };
         };
-        let (ladder, top) = match contest.damage {
-            Damage::Thinned => (&self.thinned, whole.strangers.extent),
-            Damage::Partial => (&self.partial, 0.0),
-        };
-        let (mut upper, mut lower) = ((whole, top), (whole, top));
-        for rung in ladder.iter().filter(|rung| rung.strangers.extent < top) {
+        let (mut upper, mut lower) = (top, top);
+        for rung in rungs.filter(|rung| rung.1 < top.1) {
             if lower.1 > contest.extent {
-                (upper, lower) = (lower, (rung, rung.strangers.extent));
+                (upper, lower) = (lower, rung);
             }
         }
         let gap = upper.1 - lower.1;

@@ -1,12 +1,40 @@
 //! All that a verdict needs to know of a query and its search.
 
 use super::damage::Damage;
-use crate::{Geometry, Index, Laplacian, Neighbour, Result};
+use crate::geometry::Found;
+use crate::{Geometry, Index, Laplacian, Match, Neighbour, Recall, Result};
 
 /// Beyond a millionfold, a lead only tells of rounding.
 const GREATEST_LEAD: f64 = 14.0;
 
-/// A query's first match and its rival, the nearest graph of another label.
+/// The part of a search that a verdict rests on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Contenders {
+    /// The stored graph nearest the query.
+    pub first: Neighbour,
+    /// The nearest of another label.
+    pub rival: Option<Neighbour>,
+    is_fallback: bool,
+}
+
+impl Contenders {
+    pub(crate) fn of(found: &Found) -> Self {
+        Self { first: found.nearest(), rival: found.rival, is_fallback: found.is_fallback }
+    }
+}
+
+impl From<&Recall> for Contenders {
+    fn from(recall: &Recall) -> Self {
+        let Match { index, distance, .. } = recall.matches[0];
+        Self {
+            first: Neighbour { index, distance },
+            rival: recall.rival,
+            is_fallback: recall.is_fallback,
+        }
+    }
+}
+
+/// A query beside its [`Contenders`].
 #[derive(Clone, Copy)]
 pub(super) struct Contest {
     pub label: usize,
@@ -16,6 +44,8 @@ pub(super) struct Contest {
     pub is_copy: bool,
     pub edges: usize,
     pub damage: Damage,
+    /// See [`Found::is_fallback`].
+    pub is_fallback: bool,
     /// How much the query shows: the logarithm of its share of the nodes if it is partial, and
     /// otherwise of its first match's edges, up to all of them.
     pub extent: f64,
@@ -29,7 +59,7 @@ impl Contest {
     pub fn new(
         index: &Index,
         query: &Laplacian,
-        (first, rival): (Neighbour, Option<Neighbour>),
+        Contenders { first, rival, is_fallback }: Contenders,
     ) -> Result<Self> {
         let view = index.view();
         let winner = view.graph(first.index)?;
@@ -59,6 +89,7 @@ impl Contest {
             is_copy,
             edges: query.edge_count(),
             damage,
+            is_fallback,
             extent: (shown.max(1) as f64 / whole.max(1) as f64).min(1.0).ln(),
             longest_lead,
             rounding,

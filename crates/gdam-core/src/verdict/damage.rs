@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{Laplacian, Result};
 
-/// A geometry may treat a damaged query in another way, so even slight damage is tried.
+/// A geometry may treat every partial query in another way, so even a slight loss of nodes is tried.
 const SLIGHT: f64 = 0.97;
 
 /// The two ways in which a query can show less than a stored graph.
@@ -21,7 +21,7 @@ pub(super) enum Damage {
 impl Damage {
     pub const ALL: [Self; 2] = [Self::Thinned, Self::Partial];
 
-    /// The shares worth trying on graphs of this size, from nearly all down to two or three edges.
+    /// The shares worth trying on graphs of this size, down to two or three edges.
     ///
     /// Leads change fastest as the first edges go, and again among the last few. So the share is
     /// squared at first, and later a root is taken of what is left: at most 13 steps in all.
@@ -32,7 +32,8 @@ impl Damage {
         };
         let next =
             move |&size: &f64| (size >= least).then(|| (size * size / whole).max(size.powf(root)));
-        let slight = (whole > 4.0).then_some((SLIGHT * whole).min(whole - 1.0));
+        let slight =
+            (self == Self::Partial && whole > 4.0).then_some((SLIGHT * whole).min(whole - 1.0));
         let sizes = std::iter::successors((whole > 2.0).then_some(whole / 2.0), next);
         slight.into_iter().chain(sizes).map(move |size| size / whole)
     }

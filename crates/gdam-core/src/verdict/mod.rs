@@ -18,5 +18,6 @@ mod tail;
 mod tests;
 
 pub use self::calibration::Calibration;
+pub use self::contest::Contenders;
 pub use self::judgement::{Ground, Judgement, Reason, TooSmall, Verdict};
 pub use self::rate::FalseAccept;

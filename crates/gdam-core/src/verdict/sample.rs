@@ -116,5 +116,9 @@ fn neighbours(index: &Index, asking: &[usize], rest: &[usize]) -> Result<BTreeSe
     rest.iter().for_each(|&at| labels[at] = whole.labels[at]);
     let queries = asking.iter().map(|&at| whole.graph(at)).collect::<Result<Vec<_>>>()?;
     let found = index.with_labels(&labels)?.contenders(&queries)?.into_iter();
-    Ok(found.flat_map(|(first, rival)| [Some(first), rival]).flatten().map(|n| n.index).collect())
+    Ok(found
+        .flat_map(|found| [Some(found.first), found.rival])
+        .flatten()
+        .map(|n| n.index)
+        .collect())
 }

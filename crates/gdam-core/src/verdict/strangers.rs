@@ -17,6 +17,8 @@ const SELDOM: f64 = 0.1;
 pub(super) struct Strangers {
     /// Their mean [`Contest::extent`].
     pub extent: f64,
+    /// Whether most of them were measured by the geometry's fallback.
+    pub is_fallback: bool,
     /// The median distance of their first matches.
     pub horizon: f64,
     /// Their [`score`]s, if they had rivals.
@@ -42,6 +44,7 @@ impl Strangers {
         let extents: f64 = contests.iter().map(|contest| contest.extent).sum();
         Some(Self {
             extent: extents / contests.len() as f64,
+            is_fallback: 2 * contests.iter().filter(|one| one.is_fallback).count() > contests.len(),
             horizon,
             scores: Tail::new(
                 contests.iter().filter_map(|one| score(one, horizon, spreads)),

@@ -117,7 +117,7 @@ impl Asker<'_> {
             let Asked { ref graph, label, dropped, origin, damage } = self.probes[at];
             let judgement =
                 calibration.judge_contenders(index, graph, found, dropped, self.rate)?;
-            let (first, is_stranger) = (found.0, label.is_none());
+            let (first, is_stranger) = (found.first, label.is_none());
             let is_correct = label == Some(index.view().labels[first.index]);
             replies.push((at, Reply { origin, damage, is_stranger, first, is_correct, judgement }));
         }

@@ -143,7 +143,8 @@ impl Whitened {
                 let (places, asked): (Vec<_>, Vec<_>) = (0..queries.len()).filter_map(asks).unzip();
                 let Some(layout) = layout.filter(|_| !asked.is_empty()) else { continue };
                 let search = search.get_or_init(|| Search::new(layout, stored, metric));
-                for (at, answer) in places.into_iter().zip(search.answer(&asked, need)?) {
+                for (at, mut answer) in places.into_iter().zip(search.answer(&asked, need)?) {
+                    answer.found.is_fallback = kind == 0 && tangent.is_some();
                     best[at] =
                         best[at].take().filter(|other| other.ratio < answer.ratio).or(Some(answer));
                 }
