@@ -85,15 +85,26 @@ fn print_findings(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> 
 
 fn print_findings_csv(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
     writeln!(out, "kind,id,label,score,evidence,other,suggested_label,nodes")?;
-    for Finding { kind, id, label, score, evidence, other, suggested_label, nodes, .. } in findings {
-        let [other, suggested] = [other, suggested_label].map(|text| csv_cell(text.as_deref().unwrap_or_default()));
-        let [id, label, evidence, nodes] = [id, label, evidence, &nodes.join(";")].map(|text| csv_cell(text));
-        writeln!(out, "{},{id},{label},{score:?},{evidence},{other},{suggested},{nodes}", kind.name())?;
+    for Finding { kind, id, label, score, evidence, other, suggested_label, nodes, .. } in findings
+    {
+        let [other, suggested] =
+            [other, suggested_label].map(|text| csv_cell(text.as_deref().unwrap_or_default()));
+        let [id, label, evidence, nodes] =
+            [id, label, evidence, &nodes.join(";")].map(|text| csv_cell(text));
+        writeln!(
+            out,
+            "{},{id},{label},{score:?},{evidence},{other},{suggested},{nodes}",
+            kind.name()
+        )?;
     }
     Ok(())
 }
 
-fn print_identifiability(out: &mut impl Write, found: &Identifiability, is_directed: bool) -> io::Result<()> {
+fn print_identifiability(
+    out: &mut impl Write,
+    found: &Identifiability,
+    is_directed: bool,
+) -> io::Result<()> {
     let Identifiability { graphs, labels, i_diff, discriminability, .. } = found;
     let measures = format!("I_diff {i_diff:.1}, discriminability {discriminability:.3}");
     writeln!(out, "{measures}, over {graphs} graphs with {labels} labels")?;

@@ -48,7 +48,10 @@ pub struct Check {
 }
 
 fn percentile(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|p| (0.0..=100.0).contains(p)).ok_or("it must be a number from 0 to 100")
+    text.parse()
+        .ok()
+        .filter(|p| (0.0..=100.0).contains(p))
+        .ok_or("it must be a number from 0 to 100")
 }
 
 impl Check {
@@ -64,7 +67,8 @@ impl Check {
         if let Some(path) = &self.report {
             protected.write_page(path, &check_report(&checks))?;
         }
-        let status = self.fail_above.map_or(ExitCode::SUCCESS, |limit| status(&checks, limit, memory.len()));
+        let status =
+            self.fail_above.map_or(ExitCode::SUCCESS, |limit| status(&checks, limit, memory.len()));
         let printed = match &checks[..] {
             _ if self.json => checks.iter().try_for_each(|check| json_line(out, check)),
             _ if self.csv => print_csv(out, &checks),
@@ -91,7 +95,9 @@ fn status(checks: &[gdam::Check], limit: f64, stored: usize) -> ExitCode {
     if stored == 1 {
         note("one stored graph gives no percentile, so nothing can be above it");
     } else if limit < 100.0 && chances as f64 * (100.0 - limit) < 100.0 {
-        note(format!("with {stored} stored graphs, 1 ordinary query in {chances} is at percentile 100"));
+        note(format!(
+            "with {stored} stored graphs, 1 ordinary query in {chances} is at percentile 100"
+        ));
     }
     let above = checks.iter().filter(|check| check.percentile > Some(limit));
     let above: Vec<_> = above.map(|check| check.query.clone()).collect();
@@ -123,18 +129,29 @@ fn print_many(out: &mut impl Write, checks: &[gdam::Check]) -> io::Result<()> {
         let size = |change: &&NodeChange| (change.after - change.before).abs();
         let nodes = check.changes.nodes_gained.iter().chain(&check.changes.nodes_lost);
         let most = nodes.min_by(|a, b| size(b).total_cmp(&size(a)));
-        let most = most.map(|at| format!("{} {} → {}", at.node, number(at.before), number(at.after)));
+        let most =
+            most.map(|at| format!("{} {} → {}", at.node, number(at.before), number(at.after)));
         let (query, nearest) = (check.query.clone(), check.nearest.clone());
-        [query, score, percentile, ratio, nearest, most.unwrap_or_default(), some_names(&check.new_nodes)]
+        [
+            query,
+            score,
+            percentile,
+            ratio,
+            nearest,
+            most.unwrap_or_default(),
+            some_names(&check.new_nodes),
+        ]
     };
-    let header = ["query", ">score", ">percentile", ">weight ratio", "nearest", "changed most", "new nodes"];
+    let header =
+        ["query", ">score", ">percentile", ">weight ratio", "nearest", "changed most", "new nodes"];
     table(out, header, checks.iter().map(row))
 }
 
 fn print_csv(out: &mut impl Write, checks: &[gdam::Check]) -> io::Result<()> {
     writeln!(out, "query,score,percentile,nearest,weight_ratio,new_nodes")?;
     for gdam::Check { query, score, percentile, nearest, weight_ratio, new_nodes, .. } in checks {
-        let [query, nearest, new_nodes] = [query, nearest, &new_nodes.join(";")].map(|text| csv_cell(text));
+        let [query, nearest, new_nodes] =
+            [query, nearest, &new_nodes.join(";")].map(|text| csv_cell(text));
         let [percentile, ratio] = [*percentile, *weight_ratio].map(csv_number);
         writeln!(out, "{query},{score:?},{percentile},{nearest},{ratio},{new_nodes}")?;
     }

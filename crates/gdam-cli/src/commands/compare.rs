@@ -98,23 +98,37 @@ fn print_text(out: &mut impl Write, result: &Comparison) -> io::Result<()> {
         ("eigenvalue error", result.eigenvalue_error, "the most that any eigenvalue differs"),
         ("diffusion error", result.diffusion_error, &diffusion),
     ];
-    let row = |(name, value, meaning): (&str, Option<f64>, &str)| Some([name.into(), number(value?), meaning.into()]);
+    let row = |(name, value, meaning): (&str, Option<f64>, &str)| {
+        Some([name.into(), number(value?), meaning.into()])
+    };
     table(out, ["measure", ">value", "meaning"], rows.into_iter().filter_map(row))?;
     print_changes(out, &result.changes, [">A", ">B"])
 }
 
 /// A table under an empty line, unless nothing changed. `headings` are those of the two weights.
-pub fn print_changes(out: &mut impl Write, changes: &Changes, headings: [&str; 2]) -> io::Result<()> {
+pub fn print_changes(
+    out: &mut impl Write,
+    changes: &Changes,
+    headings: [&str; 2],
+) -> io::Result<()> {
     let row = |what: &str, name, before: f64, after: f64| {
         let sign = if after > before { "+" } else { "" };
-        [what.into(), name, number(before), number(after), format!("{sign}{}", number(after - before))]
+        [
+            what.into(),
+            name,
+            number(before),
+            number(after),
+            format!("{sign}{}", number(after - before)),
+        ]
     };
     let node = |change: &NodeChange| row("node", change.node.clone(), change.before, change.after);
     let edge = |EdgeChange { source, target, before, after }: &EdgeChange| {
         row("edge", edge_name(source, target, changes.is_directed), *before, *after)
     };
-    let nodes = [&changes.nodes_lost, &changes.nodes_gained].map(|list| list.iter().take(PRINTED).map(node));
-    let edges = [&changes.edges_lost, &changes.edges_gained].map(|list| list.iter().take(PRINTED).map(edge));
+    let nodes = [&changes.nodes_lost, &changes.nodes_gained]
+        .map(|list| list.iter().take(PRINTED).map(node));
+    let edges = [&changes.edges_lost, &changes.edges_gained]
+        .map(|list| list.iter().take(PRINTED).map(edge));
     let rows: Vec<_> = nodes.into_iter().flatten().chain(edges.into_iter().flatten()).collect();
     if rows.is_empty() {
         return Ok(());
@@ -125,10 +139,13 @@ pub fn print_changes(out: &mut impl Write, changes: &Changes, headings: [&str; 2
 
 fn print_csv(out: &mut impl Write, changes: &Changes) -> io::Result<()> {
     writeln!(out, "kind,source,target,before,after")?;
-    for NodeChange { node, before, after } in changes.nodes_lost.iter().chain(&changes.nodes_gained) {
+    for NodeChange { node, before, after } in changes.nodes_lost.iter().chain(&changes.nodes_gained)
+    {
         writeln!(out, "node,{},,{before:?},{after:?}", csv_cell(node))?;
     }
-    for EdgeChange { source, target, before, after } in changes.edges_lost.iter().chain(&changes.edges_gained) {
+    for EdgeChange { source, target, before, after } in
+        changes.edges_lost.iter().chain(&changes.edges_gained)
+    {
         writeln!(out, "edge,{},{},{before:?},{after:?}", csv_cell(source), csv_cell(target))?;
     }
     Ok(())

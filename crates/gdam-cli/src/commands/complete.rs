@@ -56,7 +56,8 @@ impl Complete {
         let mut memory = Memory::open(&self.store)?;
         let mut inputs = self.reading.inputs(&self.queries);
         let seen = listed(self.nodes.as_ref(), &mut inputs)?.unwrap_or(Seen::Named);
-        let done = with_progress("completing", job, || memory.fit(job)?.complete(inputs, &seen, job))?;
+        let done =
+            with_progress("completing", job, || memory.fit(job)?.complete(inputs, &seen, job))?;
 
         // Files come first, so that a reader who closes the pipe does not cancel them.
         let entries = done.iter().map(|done| Entry::new(&done.query, done.graph.clone()));
@@ -77,8 +78,17 @@ fn print_text(out: &mut impl Write, completions: &[Completion]) -> io::Result<()
     let row = |done: &Completion| {
         let expected = done.expected_error.map_or("-".into(), number);
         let relative = done.relative_error.map_or("-".into(), |share| format!("{share:.2}"));
-        let copy = done.copy_of.as_ref().map(|id| format!("copied from {id}, which has the same measured edges"));
-        [done.query.clone(), some_names(&done.unseen_nodes), expected, relative, copy.unwrap_or_default()]
+        let copy = done
+            .copy_of
+            .as_ref()
+            .map(|id| format!("copied from {id}, which has the same measured edges"));
+        [
+            done.query.clone(),
+            some_names(&done.unseen_nodes),
+            expected,
+            relative,
+            copy.unwrap_or_default(),
+        ]
     };
     let header = ["query", "unseen nodes", ">expected error", ">of the mean's", ""];
     table(out, header, completions.iter().map(row))
@@ -88,7 +98,8 @@ fn print_csv(out: &mut impl Write, completions: &[Completion]) -> io::Result<()>
     writeln!(out, "query,unseen_nodes,expected_error,relative_error,copy_of")?;
     for done in completions {
         let copy_of = done.copy_of.as_deref().unwrap_or_default();
-        let [query, unseen, copy_of] = [&done.query, &done.unseen_nodes.join(";"), copy_of].map(csv_cell);
+        let [query, unseen, copy_of] =
+            [&done.query, &done.unseen_nodes.join(";"), copy_of].map(csv_cell);
         let [expected, relative] = [done.expected_error, done.relative_error].map(csv_number);
         writeln!(out, "{query},{unseen},{expected},{relative},{copy_of}")?;
     }

@@ -19,7 +19,12 @@ fn follow(guide: &str, sandbox: &Sandbox) -> Vec<(String, String)> {
         let step = step.replace("\\\n", "");
         let (line, shown) = step.split_once('\n').unwrap_or((&step, ""));
         let mut shell = Command::new("sh");
-        let ran = shell.args(["-c", line]).env("PATH", &path).current_dir(sandbox.path("")).output().unwrap();
+        let ran = shell
+            .args(["-c", line])
+            .env("PATH", &path)
+            .current_dir(sandbox.path(""))
+            .output()
+            .unwrap();
         assert!(ran.status.success(), "{line}: {}", String::from_utf8_lossy(&ran.stderr));
         let count = shown.lines().position(|line| line == "...").unwrap_or(usize::MAX);
         let first = |text: &str| text.lines().take(count).collect::<Vec<_>>().join("\n");
@@ -39,7 +44,8 @@ fn prints_what_it_shows(guide: &str, sandbox: &Sandbox) {
 #[test]
 fn a_network_is_watched_day_by_day() {
     let sandbox = Sandbox::new();
-    let flights = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/nycflights13/flights.csv.gz");
+    let flights =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/nycflights13/flights.csv.gz");
     sandbox.link("flights.csv.gz", flights);
     prints_what_it_shows(DAYS, &sandbox);
 }
@@ -48,9 +54,13 @@ fn a_network_is_watched_day_by_day() {
 fn a_generated_study_is_checked() {
     let sandbox = Sandbox::new();
     let people = [113, 127, 142, 239, 346, 422, 492, 502, 505, 656];
-    write_study(&sandbox, &people, |person, scan| format!("kki2009/KKI2009_{person}_{scan}_desikan.csv"));
+    write_study(&sandbox, &people, |person, scan| {
+        format!("kki2009/KKI2009_{person}_{scan}_desikan.csv")
+    });
     let printed: String = follow(CONNECTOMES, &sandbox).into_iter().map(|step| step.1).collect();
-    assert!(["duplicate", "missing_nodes", "mislabelled"].iter().all(|kind| printed.contains(kind)));
+    assert!(
+        ["duplicate", "missing_nodes", "mislabelled"].iter().all(|kind| printed.contains(kind))
+    );
 }
 
 #[test]

@@ -10,7 +10,10 @@ fn with_days(flags: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     for day in 1..=12 {
         let [west, east, north] = [30 + day, 20 + day % 3, 60 + 2 * day];
-        sandbox.write_edges(&format!("days/{day}.csv"), &format!("JFK,LAX,{west}\nJFK,BOS,{east}\nBOS,ORD,{north}"));
+        sandbox.write_edges(
+            &format!("days/{day}.csv"),
+            &format!("JFK,LAX,{west}\nJFK,BOS,{east}\nBOS,ORD,{north}"),
+        );
     }
     sandbox.ok(&format!("build s.gdam days {flags}"));
     sandbox.write_edges("storm.csv", "JFK,LAX,3\nBOS,ORD,62\nORD,<b>,9");
@@ -24,7 +27,8 @@ pub fn write_study(sandbox: &Sandbox, people: &[usize], name: impl Fn(usize, usi
     for (&person, scan) in people.iter().flat_map(|person| [(person, 1), (person, 2)]) {
         let row = |(u, v): (usize, usize)| {
             let part = |seed: usize| noise(1000 * seed + 20 * u + v);
-            let weight = 10.0 + 90.0 * part(0) + 40.0 * part(3 * person) + 6.0 * part(3 * person + scan);
+            let weight =
+                10.0 + 90.0 * part(0) + 40.0 * part(3 * person) + 6.0 * part(3 * person + scan);
             format!("n{v},n{u},{weight:.0}")
         };
         let rows: Vec<_> = (0..14).flat_map(|u| (0..u).map(move |v| (u, v))).map(row).collect();
@@ -43,10 +47,16 @@ fn check_prints_scores_and_changes() {
     assert_snapshot!(sandbox.ok("check s.gdam storm.csv").stdout, @"");
     assert_snapshot!(sandbox.ok("check s.gdam calm.csv storm.csv").stdout, @"");
     let csv = sandbox.ok("check s.gdam storm.csv --csv").stdout;
-    assert!(csv.starts_with("query,score,percentile,nearest,weight_ratio,new_nodes\nstorm,0.3"), "{csv}");
+    assert!(
+        csv.starts_with("query,score,percentile,nearest,weight_ratio,new_nodes\nstorm,0.3"),
+        "{csv}"
+    );
     let storm = &sandbox.json("check s.gdam storm.csv")[0];
     assert_eq!((&storm["percentile"], &storm["new_nodes"]), (&json!(100.0), &json!(["<b>"])));
-    assert_eq!(storm["changes"]["nodes_lost"][0], json!({"node": "JFK", "before": 52.0, "after": 3.0}));
+    assert_eq!(
+        storm["changes"]["nodes_lost"][0],
+        json!({"node": "JFK", "before": 52.0, "after": 3.0})
+    );
     let page = page(&sandbox, "check s.gdam calm.csv storm.csv");
     assert!(page.contains("52 → 3") && page.contains("&lt;b&gt;") && !page.contains("<b>"));
 }
@@ -54,7 +64,9 @@ fn check_prints_scores_and_changes() {
 #[test]
 fn check_is_the_same_under_any_geometry() {
     let check = |flags| with_days(flags).json("check s.gdam storm.csv");
-    assert!(["--geometry spectral", "--geometry paper"].iter().all(|flags| check(flags) == check("")));
+    assert!(
+        ["--geometry spectral", "--geometry paper"].iter().all(|flags| check(flags) == check(""))
+    );
 }
 
 #[test]
@@ -62,8 +74,14 @@ fn an_unusual_query_exits_with_status_3() {
     let sandbox = with_days("");
     sandbox.write_edges("outage.csv", "");
     let status = |arguments| sandbox.run(&format!("check s.gdam {arguments}")).status.unwrap();
-    assert_eq!(["calm.csv --fail-above 90", "storm.csv", "storm.csv --fail-above 100"].map(status), [0; 3]);
-    assert_eq!(["calm.csv storm.csv --fail-above 90", "outage.csv --fail-above 90"].map(status), [3; 2]);
+    assert_eq!(
+        ["calm.csv --fail-above 90", "storm.csv", "storm.csv --fail-above 100"].map(status),
+        [0; 3]
+    );
+    assert_eq!(
+        ["calm.csv storm.csv --fail-above 90", "outage.csv --fail-above 90"].map(status),
+        [3; 2]
+    );
     assert_eq!(["calm.csv --fail-above 101", "calm.csv --fail-above nan"].map(status), [2; 2]);
     assert_eq!(sandbox.json("check s.gdam outage.csv")[0]["weight_ratio"], 0.0);
 }
@@ -100,14 +118,18 @@ fn compare_lists_changes_with_signs_and_directions() {
 fn two_long_paths_are_compared() {
     let sandbox = Sandbox::new();
     for (name, weight) in [("a.csv", 1), ("b.csv", 2)] {
-        let rows: Vec<_> = (1..30_000).map(|node| format!("{},{node},{weight}", node - 1)).collect();
+        let rows: Vec<_> =
+            (1..30_000).map(|node| format!("{},{node},{weight}", node - 1)).collect();
         sandbox.write_edges(name, &rows.join("\n"));
     }
     let found = &sandbox.json("compare a.csv b.csv")[0];
     let exact = 2.0 + 2.0 * (std::f64::consts::PI / 30_000.0).cos();
     let error = found["distance_error"].as_f64().unwrap_or(0.0);
     assert!((found["distance"].as_f64().unwrap() - exact).abs() <= error + 1e-8 && error < 1e-2);
-    assert_eq!(found["changes"]["nodes_gained"][0], json!({"node": "1", "before": 2.0, "after": 4.0}));
+    assert_eq!(
+        found["changes"]["nodes_gained"][0],
+        json!({"node": "1", "before": 2.0, "after": 4.0})
+    );
 }
 
 #[test]
@@ -121,14 +143,17 @@ fn the_recall_page_shows_changes_in_the_users_units() {
 #[test]
 fn audit_names_each_fault() {
     let sandbox = Sandbox::new();
-    write_study(&sandbox, &(1..=12).collect::<Vec<_>>(), |person, scan| format!("study/{person}_{scan}.csv"));
+    write_study(&sandbox, &(1..=12).collect::<Vec<_>>(), |person, scan| {
+        format!("study/{person}_{scan}.csv")
+    });
     let build = r"build s.gdam study --label '(\d+)_' --force";
     sandbox.ok(build);
     assert!(sandbox.json("audit s.gdam").is_empty());
     assert_snapshot!(sandbox.ok("audit s.gdam").stdout, @"");
     assert_eq!(sandbox.json("audit s.gdam --identifiability")[0]["discriminability"], 1.0);
 
-    let [a, b, c, d] = ["1_2", "2_2", "3_1", "5_1"].map(|id| sandbox.read(&format!("study/{id}.csv")));
+    let [a, b, c, d] =
+        ["1_2", "2_2", "3_1", "5_1"].map(|id| sandbox.read(&format!("study/{id}.csv")));
     let d = String::from_utf8(d).unwrap();
     let dead: Vec<_> = d.lines().filter(|row| !row.contains("n7,")).collect();
     for (id, rows) in [("1_2", b), ("2_2", a), ("4_1", c), ("5_1", dead.join("\n").into())] {
@@ -138,7 +163,10 @@ fn audit_names_each_fault() {
     let findings = sandbox.json("audit s.gdam");
     let of = |id: &str| findings.iter().find(|finding| finding["id"] == id).unwrap();
     assert_eq!((&findings[0]["id"], &findings[0]["other"]), (&json!("4_1"), &json!("3_1")));
-    assert_eq!((&findings[1]["kind"], &findings[1]["nodes"]), (&json!("missing_nodes"), &json!(["n7"])));
+    assert_eq!(
+        (&findings[1]["kind"], &findings[1]["nodes"]),
+        (&json!("missing_nodes"), &json!(["n7"]))
+    );
     assert_eq!((&of("1_2")["suggested_label"], &of("2_2")["other"]), (&json!("2"), &json!("1_1")));
     let csv = sandbox.ok("audit s.gdam --csv").stdout;
     assert_snapshot!(csv.lines().take(3).collect::<Vec<_>>().join("\n"), @"");
@@ -161,10 +189,14 @@ fn complete_keeps_what_was_measured_and_estimates_the_rest() {
     sandbox.write_edges("old.csv", "JFK,BOS,21\nBOS,ORD,68");
     let found = sandbox.json("complete s.gdam new.csv old.csv --out done");
     assert_eq!((&found[0]["unseen_nodes"], &found[1]["copy_of"]), (&json!(["LAX"]), &json!("4")));
-    let edges = |name| sandbox.json(&format!("inspect {name}"))[0]["edges"].as_array().unwrap().clone();
+    let edges =
+        |name| sandbox.json(&format!("inspect {name}"))[0]["edges"].as_array().unwrap().clone();
     let (estimated, measured): (Vec<_>, Vec<_>) =
         edges("done/new.csv").into_iter().partition(|edge| edge.to_string().contains("LAX"));
-    assert!(measured.len() == 3 && measured.iter().map(|edge| edge[2].as_f64().unwrap()).sum::<f64>() == 96.0);
+    assert!(
+        measured.len() == 3
+            && measured.iter().map(|edge| edge[2].as_f64().unwrap()).sum::<f64>() == 96.0
+    );
     assert!(estimated.len() == 1 && (estimated[0][2].as_f64().unwrap() - 35.5).abs() < 0.01);
     assert_eq!(sandbox.json("compare done/old.csv days/4.csv")[0]["distance"], 0.0);
     assert_snapshot!(sandbox.ok("complete s.gdam old.csv --out o.csv").stdout, @"");

@@ -58,6 +58,7 @@ fn with_two_scans_each_a_swap_names_all_four() {
     let (mut graphs, labels) = study(PLAIN, 30, 15, 2);
     graphs.swap(3, 21);
     let found = faults(audited(&graphs, &labels, Geometry::Whitened));
+    assert!(found[..2].iter().all(|(index, _)| *index >= 20));
     let mut pairs: Vec<_> = found[..4].to_vec();
     pairs.sort_by_key(|(index, _)| *index);
     let expected = [(2, 21), (3, 20), (20, 3), (21, 2)];

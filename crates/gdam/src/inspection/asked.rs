@@ -70,7 +70,12 @@ impl<'a> Numbering<'a> {
         Ok(names.iter().collect())
     }
 
-    fn align(&self, entry: Entry, listed: Option<&HashSet<&String>>, is_partial: bool) -> Result<Asked> {
+    fn align(
+        &self,
+        entry: Entry,
+        listed: Option<&HashSet<&String>>,
+        is_partial: bool,
+    ) -> Result<Asked> {
         let Entry { id, graph: NamedGraph { nodes, laplacian }, .. } = entry;
         let mut numbers = self.fitted.store.node_numbers(&nodes)?;
         let mut is_named = vec![false; self.places.len()];
@@ -96,11 +101,14 @@ impl<'a> Numbering<'a> {
                 None => !is_named[node],
             };
             let live = self.places.iter().enumerate().filter_map(|(node, at)| Some((node, (*at)?)));
-            graph = graph.with_unseen(live.filter(|&(node, at)| is_unseen(node, at)).map(|live| live.0))?;
+            graph = graph
+                .with_unseen(live.filter(|&(node, at)| is_unseen(node, at)).map(|live| live.0))?;
         }
         let seen = self.names.len().saturating_sub(graph.unseen().len());
         if seen < 2 && !graph.unseen().is_empty() {
-            refuse!(format!("query {id:?} has seen {seen} of the store's nodes, but a partial query needs 2"));
+            refuse!(format!(
+                "query {id:?} has seen {seen} of the store's nodes, but a partial query needs 2"
+            ));
         }
         let known_nodes = is_named.into_iter().filter(|&is_named| is_named).count();
         Ok(Asked { id, graph, new_nodes, known_nodes })

@@ -76,7 +76,9 @@ impl Fitted {
         let findings = found.findings.into_iter().map(|finding| self.finding(&numbering, finding));
         Ok(Audit {
             findings: findings.collect::<Result<_>>()?,
-            identifiability: found.identifiability.map(|of| of.named(|node| numbering.name(node, &[]))),
+            identifiability: found
+                .identifiability
+                .map(|of| of.named(|node| numbering.name(node, &[]))),
         })
     }
 
@@ -103,11 +105,14 @@ impl Fitted {
                 plain(FindingKind::Duplicate, evidence, Some(other))
             }
             Fault::MissingNodes { nodes } => {
-                let mut places: Vec<_> = nodes.iter().filter_map(|&node| numbering.places[node]).collect();
+                let mut places: Vec<_> =
+                    nodes.iter().filter_map(|&node| numbering.places[node]).collect();
                 places.sort_unstable();
-                let nodes: Vec<_> = places.into_iter().map(|at| numbering.names[at].clone()).collect();
+                let nodes: Vec<_> =
+                    places.into_iter().map(|at| numbering.names[at].clone()).collect();
                 let noun = if nodes.len() == 1 { "node" } else { "nodes" };
-                let evidence = format!("no edges at {noun} {}, unlike most graphs", some_names(&nodes));
+                let evidence =
+                    format!("no edges at {noun} {}, unlike most graphs", some_names(&nodes));
                 Finding { nodes, ..plain(FindingKind::MissingNodes, evidence, None) }
             }
             Fault::Mislabelled { resembles: Some(index) } => {
@@ -121,7 +126,9 @@ impl Fitted {
                 plain(FindingKind::Mislabelled, evidence, None)
             }
             Fault::Outlier { nearest, difference, usual } => {
-                let evidence = format!("differs by {difference:.3} from its nearest graphs, where {usual:.3} is usual");
+                let evidence = format!(
+                    "differs by {difference:.3} from its nearest graphs, where {usual:.3} is usual"
+                );
                 plain(FindingKind::Outlier, evidence, Some(store.id(nearest)?))
             }
         })

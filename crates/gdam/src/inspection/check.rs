@@ -1,6 +1,6 @@
 //! How unusual a graph is.
 
-use gdam_io::{message};
+use gdam_io::message;
 use serde::Serialize;
 
 use super::asked::{Asked, Numbering};
@@ -36,7 +36,8 @@ impl Fitted {
     /// [`gdam_eval::inspection::check`] has the method.
     pub fn check(&self, inputs: Inputs, seen: &Seen, job: &Job) -> Result<Vec<Check>> {
         let numbering = Numbering::of(self)?;
-        let asked = numbering.ask(inputs.collect(Some(&self.store), Purpose::Checking, job)?, seen)?;
+        let asked =
+            numbering.ask(inputs.collect(Some(&self.store), Purpose::Checking, job)?, seen)?;
         let graphs: Vec<_> = asked.iter().map(|query| &query.graph).collect();
         let found = numbered::check(self.store.view(job.progress())?, &graphs)?;
         let (mut strangers, mut stored) = (Vec::new(), Vec::new());
@@ -51,7 +52,15 @@ impl Fitted {
                 stored.push(id.clone());
             }
             let numbered::Check { score, percentile, weight_ratio, .. } = found;
-            checks.push(Check { query: id, score, percentile, nearest, weight_ratio, new_nodes, changes });
+            checks.push(Check {
+                query: id,
+                score,
+                percentile,
+                nearest,
+                weight_ratio,
+                new_nodes,
+                changes,
+            });
         }
         let notes = [
             (strangers, "no node in common with the store; are they named in the same way?"),

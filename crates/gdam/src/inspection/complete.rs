@@ -38,25 +38,39 @@ impl Fitted {
         let numbering = Numbering::of(self)?;
         let seen = if *seen == Seen::All { &Seen::Named } else { seen };
         let asked = numbering.ask(self.entries(inputs, job)?, seen)?;
-        if let Some(query) = asked.iter().find(|query| query.graph.is_signed() && !self.store.has_signed()) {
+        if let Some(query) =
+            asked.iter().find(|query| query.graph.is_signed() && !self.store.has_signed())
+        {
             let [abs, drop] = ["abs", "drop"].map(|how| Remedy::Value("negative", how.into()));
-            let fact = format!("query {:?} has negative weights, but no stored graph has; ", query.id);
+            let fact =
+                format!("query {:?} has negative weights, but no stored graph has; ", query.id);
             refuse!(fact, abs, " or ", drop, " makes it comparable");
         }
         let whole = asked.iter().filter(|query| query.graph.unseen().is_empty());
         let whole: Vec<_> = whole.map(|query| query.id.clone()).collect();
         if !whole.is_empty() {
-            let fact = format!("{}: no node is unseen, so nothing is estimated; ", some_names(&whole));
+            let fact =
+                format!("{}: no node is unseen, so nothing is estimated; ", some_names(&whole));
             job.note(message![fact, Remedy::Option("seen"), " lists the measured ones"]);
         }
         let graphs: Vec<_> = asked.iter().map(|query| &query.graph).collect();
         let found = numbered::complete(self.store.view(job.progress())?, &graphs)?;
-        asked.into_par_iter().zip(found).map(|(query, found)| self.completion(&numbering, query, found)).collect()
+        asked
+            .into_par_iter()
+            .zip(found)
+            .map(|(query, found)| self.completion(&numbering, query, found))
+            .collect()
     }
 
-    fn completion(&self, numbering: &Numbering, query: Asked, found: numbered::Completion) -> Result<Completion> {
+    fn completion(
+        &self,
+        numbering: &Numbering,
+        query: Asked,
+        found: numbered::Completion,
+    ) -> Result<Completion> {
         let names = numbering.names;
-        let unseen = query.graph.unseen().iter().filter_map(|&node| numbering.places[node as usize]);
+        let unseen =
+            query.graph.unseen().iter().filter_map(|&node| numbering.places[node as usize]);
         let mut unseen: Vec<usize> = unseen.collect();
         unseen.sort_unstable();
         let nodes = match &query.new_nodes[..] {

@@ -13,7 +13,8 @@ const MAP_MATES: usize = 4;
 /// name, and what tells labels apart.
 pub fn audit_report(fitted: &Fitted, audit: &Audit, job: &Job) -> Result<String> {
     let mut page = Page::new("gdam audit");
-    let (findings, graphs) = (counted(audit.findings.len(), "finding"), counted(fitted.store.len(), "graph"));
+    let (findings, graphs) =
+        (counted(audit.findings.len(), "finding"), counted(fitted.store.len(), "graph"));
     page.paragraph(format!("{findings} among {graphs}."));
     if !audit.findings.is_empty() {
         let row = |finding: &Finding| {
@@ -65,13 +66,24 @@ fn identifiability(page: &mut Page, found: &Identifiability, is_directed: bool) 
         counted(found.labels, "label")
     ));
     page.table(Table::new(["Measure", "Value", "Meaning"]).rows([
-        ["I_diff", &number(found.i_diff), "100 × (the mean correlation within labels − that between them)"],
-        ["Discriminability", &number(found.discriminability), "How often a graph is nearer to one of its label than to one of another; 0.5 by chance"],
+        [
+            "I_diff",
+            &number(found.i_diff),
+            "100 × (the mean correlation within labels − that between them)",
+        ],
+        [
+            "Discriminability",
+            &number(found.discriminability),
+            "How often a graph is nearer to one of its label than to one of another; 0.5 by chance",
+        ],
         ["ICC by chance", &optional(found.chance_icc), "The best edge's, with the labels shuffled"],
     ]));
-    let edges = found.edges.iter().fold(Bars::new("ICC").title("Edges that tell labels apart"), |bars, edge| {
-        bars.bar(edge_name(&edge.source, &edge.target, is_directed), edge.icc)
-    });
+    let edges = found
+        .edges
+        .iter()
+        .fold(Bars::new("ICC").title("Edges that tell labels apart"), |bars, edge| {
+            bars.bar(edge_name(&edge.source, &edge.target, is_directed), edge.icc)
+        });
     let nodes = Bars::new("Mean ICC").title("Nodes that tell labels apart");
     let nodes = found.nodes.iter().fold(nodes, |bars, node| bars.bar(&node.node, node.icc));
     page.figures([

@@ -14,7 +14,8 @@ pub fn comparison_report(a: &str, b: &str, comparison: &Comparison) -> String {
     let Comparison { nodes, shared_nodes, diffusion_time, .. } = comparison;
     page.paragraph(format!("From {a} to {b}. Of their {nodes} nodes, {shared_nodes} are in both."));
     let diffusion = format!("Diffusion error at τ = {diffusion_time}");
-    let values = [Some(comparison.distance), comparison.eigenvalue_error, comparison.diffusion_error];
+    let values =
+        [Some(comparison.distance), comparison.eigenvalue_error, comparison.diffusion_error];
     page.table(Table::new(["Distance", "Eigenvalue error", &diffusion]).row(values.map(optional)));
     page.figures(figures(&comparison.changes, a, b));
     page.to_html()
@@ -24,11 +25,16 @@ pub fn comparison_report(a: &str, b: &str, comparison: &Comparison) -> String {
 pub(super) fn figures(changes: &Changes, before: &str, after: &str) -> Vec<Captioned> {
     let node = |change: &NodeChange| (change.node.clone(), change.before, change.after);
     let edge = |change: &EdgeChange| {
-        (edge_name(&change.source, &change.target, changes.is_directed), change.before, change.after)
+        (
+            edge_name(&change.source, &change.target, changes.is_directed),
+            change.before,
+            change.after,
+        )
     };
     let nodes: Vec<_> = changes.nodes_gained.iter().chain(&changes.nodes_lost).map(node).collect();
     let edges = changes.edges_gained.iter().chain(&changes.edges_lost).map(edge).collect();
-    let charts = [("Nodes", nodes, "The sum of each node's edges"), ("Edges", edges, "Each weight")];
+    let charts =
+        [("Nodes", nodes, "The sum of each node's edges"), ("Edges", edges, "Each weight")];
     let chart = |(what, mut rows, meaning): (&str, Vec<(String, f64, f64)>, &str)| {
         rows.sort_by(|a, b| (b.2 - b.1).abs().total_cmp(&(a.2 - a.1).abs()));
         rows.truncate(BARS);

@@ -57,7 +57,10 @@ fn table(checks: &[&Check]) -> Table {
 fn scores(checks: &[Check]) -> Captioned {
     let points = || (1..).map(f64::from).zip(checks);
     let high = points().filter(|(_, check)| check.percentile > Some(HIGH));
-    let high = Series::scatter(format!("Above percentile {HIGH}"), high.map(|(x, check)| (x, check.score)));
+    let high = Series::scatter(
+        format!("Above percentile {HIGH}"),
+        high.map(|(x, check)| (x, check.score)),
+    );
     let all = Series::line("", points().map(|(x, check)| (x, check.score))).without_markers();
     let chart = Chart::new("Query", "Score").size(900, 240).series(high.colour(Colour::VERMILION));
     let (first, last) = (&checks[0].query, &checks[checks.len() - 1].query);

@@ -35,13 +35,16 @@ pub fn completion_report(completions: &[Completion]) -> Result<String> {
 fn draw(page: &mut Page, done: &Completion) -> Result<()> {
     let NamedGraph { nodes, laplacian } = &done.graph;
     let unseen: HashSet<_> = done.unseen_nodes.iter().collect();
-    let unseen: Vec<usize> = (0..nodes.len()).filter(|&node| unseen.contains(&nodes[node])).collect();
+    let unseen: Vec<usize> =
+        (0..nodes.len()).filter(|&node| unseen.contains(&nodes[node])).collect();
     let maps = Maps::new(nodes, &[laplacian], &unseen);
     let whole = maps.matrix(laplacian)?;
-    let is_unseen: Vec<bool> = maps.shown.iter().map(|node| unseen.binary_search(node).is_ok()).collect();
+    let is_unseen: Vec<bool> =
+        maps.shown.iter().map(|node| unseen.binary_search(node).is_ok()).collect();
     let part = |estimated: bool, elsewhere: f64| -> Vec<f64> {
         let order = is_unseen.len();
-        let is_kept = |cell: usize| (is_unseen[cell / order] || is_unseen[cell % order]) == estimated;
+        let is_kept =
+            |cell: usize| (is_unseen[cell / order] || is_unseen[cell % order]) == estimated;
         (0..whole.len()).map(|cell| if is_kept(cell) { whole[cell] } else { elsewhere }).collect()
     };
     if let Some(note) = maps.note() {
@@ -49,8 +52,14 @@ fn draw(page: &mut Page, done: &Completion) -> Result<()> {
     }
     let (estimated, most) = (part(true, 0.0), peak(&whole));
     page.figures([
-        (maps.weights("Measured", &part(false, f64::NAN), most), "Grey where nothing was measured."),
-        (maps.weights("Estimated", &estimated, peak(&estimated)), "Those pairs alone, on their own scale."),
+        (
+            maps.weights("Measured", &part(false, f64::NAN), most),
+            "Grey where nothing was measured.",
+        ),
+        (
+            maps.weights("Estimated", &estimated, peak(&estimated)),
+            "Those pairs alone, on their own scale.",
+        ),
         (maps.weights("Completed", &whole, most), "Both together."),
     ]);
     Ok(())

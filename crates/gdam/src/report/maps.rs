@@ -30,17 +30,24 @@ impl<'a> Maps<'a> {
         wanted.iter().take(MAX_DRAWN_NODES / 2).for_each(|&node| weights[node] = f64::INFINITY);
         let mut shown: Vec<usize> = (0..names.len()).collect();
         shown.sort_by(|&u, &v| weights[v].total_cmp(&weights[u]));
-        shown.truncate(shown.partition_point(|&node| weights[node] > 0.0).clamp(1, MAX_DRAWN_NODES));
+        shown
+            .truncate(shown.partition_point(|&node| weights[node] > 0.0).clamp(1, MAX_DRAWN_NODES));
         shown.sort_unstable();
         let any = |is: fn(&Laplacian) -> bool| graphs.iter().any(|graph| is(graph));
-        Self { names, shown, is_directed: any(Laplacian::is_directed), is_signed: any(Laplacian::is_signed) }
+        Self {
+            names,
+            shown,
+            is_directed: any(Laplacian::is_directed),
+            is_signed: any(Laplacian::is_signed),
+        }
     }
 
     /// A sentence, if some nodes are left out.
     pub fn note(&self) -> Option<String> {
         let (shown, all) = (self.shown.len(), self.names.len());
         let why = if shown == MAX_DRAWN_NODES { "are lighter" } else { "have no edge here" };
-        (shown < all).then(|| format!("The matrices show {shown} of the {all} nodes; the rest {why}."))
+        (shown < all)
+            .then(|| format!("The matrices show {shown} of the {all} nodes; the rest {why}."))
     }
 
     pub fn matrix(&self, graph: &Laplacian) -> Result<Vec<f64>> {

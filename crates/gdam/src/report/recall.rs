@@ -33,7 +33,8 @@ pub fn recall_report(queries: &Queries, answers: &[Answer]) -> Result<String> {
     }
     let ignores_units = fitted.store.geometry().ignores_units();
     let drawn = queries.queries.par_iter().zip(answers).take(MAX_DRAWN_QUERIES);
-    let sections = drawn.map(|(query, answer)| section(&fitted.named(&query.graph)?, answer, ignores_units));
+    let sections =
+        drawn.map(|(query, answer)| section(&fitted.named(&query.graph)?, answer, ignores_units));
     for section in sections.collect::<Result<Vec<_>>>()? {
         page.append(&section);
     }
@@ -44,7 +45,8 @@ fn summary(answer: &Answer) -> [String; 7] {
     let (first, judgement) = (&answer.matches[0], &answer.judgement);
     let (p_value, distance) = (number(judgement.p_value), number(first.distance));
     let (verdict, outcome) = (judgement.verdict.name(), answer.outcome.name());
-    [&answer.query, verdict, &p_value, &first.id, &first.label, &distance, outcome].map(String::from)
+    [&answer.query, verdict, &p_value, &first.id, &first.label, &distance, outcome]
+        .map(String::from)
 }
 
 fn section(query: &NamedGraph, answer: &Answer, ignores_units: bool) -> Result<Page> {
@@ -55,14 +57,18 @@ fn section(query: &NamedGraph, answer: &Answer, ignores_units: bool) -> Result<P
     page.paragraph(format!("Guarantee: {}.", answer.guarantee));
 
     let (names, recalled) = (&query.nodes, answer.graph()?.laplacian);
-    let (query, recalled) = (&*query.laplacian.seen_by(&recalled)?, &*recalled.seen_by(&query.laplacian)?);
+    let (query, recalled) =
+        (&*query.laplacian.seen_by(&recalled)?, &*recalled.seen_by(&query.laplacian)?);
     let ratio = query.total_weight() / recalled.total_weight();
     let is_other_size = ratio.is_normal() && !(OTHER_SIZE.recip()..OTHER_SIZE).contains(&ratio);
     let factor = (ignores_units && is_other_size).then(|| ratio.recip());
     let maps = Maps::new(names, &[query, recalled], &[]);
     let mut notes = Vec::new();
     if query.seen_count() < names.len() {
-        notes.push(format!("The figures cover the {} nodes that both have seen.", query.seen_count()));
+        notes.push(format!(
+            "The figures cover the {} nodes that both have seen.",
+            query.seen_count()
+        ));
     }
     if ratio.is_finite() {
         notes.push(format!("The query has {} times the recalled graph's weight.", number(ratio)));
@@ -74,21 +80,31 @@ fn section(query: &NamedGraph, answer: &Answer, ignores_units: bool) -> Result<P
     }
     page.paragraph(notes.join(" ")).figures(matrices(&maps, query, recalled, factor)?);
 
-    let changed = gdam_eval::inspection::changes(recalled, query)?.named(|node| names[node].clone());
+    let changed =
+        gdam_eval::inspection::changes(recalled, query)?.named(|node| names[node].clone());
     page.figures(changes::figures(&changed, "the recalled graph", "the query"));
     let candidates = answer.matches.iter().take(MAX_DRAWN_CANDIDATES);
     let bars = Bars::new("Distance from the query").title("Candidates");
     let bars = candidates.fold(bars, |bars, candidate| bars.bar(&candidate.id, candidate.distance));
-    page.figures([(bars.figure(), "The nearest stored graphs.".to_owned())].into_iter().chain(spectra));
+    page.figures(
+        [(bars.figure(), "The nearest stored graphs.".to_owned())].into_iter().chain(spectra),
+    );
     Ok(page)
 }
 
 /// `factor` brings a query of another size to the recalled graph's.
-fn matrices(maps: &Maps, query: &Laplacian, recalled: &Laplacian, factor: Option<f64>) -> Result<Vec<Captioned>> {
+fn matrices(
+    maps: &Maps,
+    query: &Laplacian,
+    recalled: &Laplacian,
+    factor: Option<f64>,
+) -> Result<Vec<Captioned>> {
     let (query, recalled) = (maps.matrix(query)?, maps.matrix(recalled)?);
     let mut peaks = [peak(&query), peak(&recalled)];
     let (scale, title, sized) = match factor {
-        Some(factor) => ("its own", format!("{} × query − recalled", number(factor)), "At equal totals: red"),
+        Some(factor) => {
+            ("its own", format!("{} × query − recalled", number(factor)), "At equal totals: red")
+        }
         None => {
             peaks = [peak(&peaks); 2];
             ("the same", "Query − recalled".into(), "Red")
@@ -104,7 +120,11 @@ fn matrices(maps: &Maps, query: &Laplacian, recalled: &Laplacian, factor: Option
     ])
 }
 
-fn spectra(query: &Laplacian, recalled: &Laplacian, factor: Option<f64>) -> Result<Option<Captioned>> {
+fn spectra(
+    query: &Laplacian,
+    recalled: &Laplacian,
+    factor: Option<f64>,
+) -> Result<Option<Captioned>> {
     let caption = match query.is_directed() {
         true => "The eigenvalues of both Laplacians, with senders and receivers as separate nodes.",
         false => "The eigenvalues of both Laplacians.",

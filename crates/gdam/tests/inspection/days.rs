@@ -8,7 +8,8 @@ const HOLIDAYS: [&str; 8] = ["5-26", "7-4", "9-1", "11-28", "11-29", "12-24", "1
 /// The days of 2013 in order, of all flights or only of those that left.
 fn days(filter: &str) -> Vec<Entry> {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/nycflights13/flights.csv.gz");
-    let options = [("by", "month,day"), ("source", "origin"), ("target", "dest"), ("where", filter)];
+    let options =
+        [("by", "month,day"), ("source", "origin"), ("target", "dest"), ("where", filter)];
     let mut days = read(path.into(), &options);
     days.sort_by_key(date);
     days
@@ -34,7 +35,8 @@ fn unusual_days_come_first() {
     };
     let mut ranked: Vec<_> = (28..365).map(|day| (score(day), day)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let ranks: Vec<_> = (1..).zip(&ranked).filter(|(_, (_, day))| is_event(*day)).map(|at| at.0).collect();
+    let ranks: Vec<_> =
+        (1..).zip(&ranked).filter(|(_, (_, day))| is_event(*day)).map(|at| at.0).collect();
     let precisions = (1..).zip(&ranks).map(|(found, &rank)| f64::from(found) / f64::from(rank));
     let precision = precisions.sum::<f64>() / ranks.len() as f64;
     println!("average precision {precision:.3} over {} events", ranks.len());

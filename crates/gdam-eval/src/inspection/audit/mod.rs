@@ -6,6 +6,8 @@ mod labels;
 mod missing;
 mod outliers;
 
+use std::collections::HashSet;
+
 use gdam_core::{Fit, Geometry, Index, Result, Rows, View};
 use rand::seq::SliceRandom;
 
@@ -25,7 +27,8 @@ const ABNORMAL: f64 = 3.5;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Audit {
     /// In the order of [`Fault`]'s variants, which go from the surest to the least sure, and then
-    /// by falling score.
+    /// by falling score. Where two mislabelled graphs point at each other, the finding about the
+    /// earlier one repeats the other, and so comes after the rest of its kind.
     pub findings: Vec<Finding>,
     /// `None` unless there are two labels and one of them repeats.
     pub identifiability: Option<Identifiability>,
@@ -74,17 +77,6 @@ pub enum Fault {
     },
 }
 
-impl Fault {
-    fn rank(&self) -> u8 {
-        match self {
-            Self::Duplicate { .. } => 0,
-            Self::MissingNodes { .. } => 1,
-            Self::Mislabelled { .. } => 2,
-            Self::Outlier { .. } => 3,
-        }
-    }
-}
-
 /// Looks for duplicates, missing nodes, wrong labels and outliers among the visible graphs.
 ///
 /// Labels are tested with the whitened geometry's label-free distance, whatever the geometry of
@@ -121,11 +113,24 @@ pub fn audit(index: &Index) -> Result<Audit> {
     if !batches.is_empty() {
         findings.extend(mislabelled(index, &batches, &named_in(view, &findings))?);
     }
-    findings.sort_by(|a, b| {
-        let by_kind = a.fault.rank().cmp(&b.fault.rank());
-        by_kind.then(b.score.total_cmp(&a.score)).then(a.index.cmp(&b.index))
-    });
+    rank(&mut findings);
     Ok(Audit { findings, identifiability })
+}
+
+fn rank(findings: &mut [Finding]) {
+    let likeness = |finding: &Finding| match finding.fault {
+        Fault::Mislabelled { resembles } => Some((finding.index, resembles?)),
+        _ => None,
+    };
+    let alike: HashSet<(usize, usize)> = findings.iter().filter_map(likeness).collect();
+    let is_echo = |(earlier, later)| earlier < later && alike.contains(&(later, earlier));
+    findings.sort_by(|a, b| b.score.total_cmp(&a.score));
+    findings.sort_by_key(|finding| match finding.fault {
+        Fault::Duplicate { .. } => 0,
+        Fault::MissingNodes { .. } => 1,
+        Fault::Mislabelled { .. } => 2 + u8::from(likeness(finding).is_some_and(is_echo)),
+        Fault::Outlier { .. } => 4,
+    });
 }
 
 /// For each index, whether there is a finding about it.
