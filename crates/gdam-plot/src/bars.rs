@@ -59,7 +59,8 @@ impl Bars {
     /// Draws the chart.
     pub fn figure(&self) -> Figure {
         let names: Vec<_> = self.bars.iter().map(|bar| Label::new(&bar.0).within(170.0)).collect();
-        let values: Vec<_> = self.bars.iter().map(|bar| Label::numeric(&bar.3).within(150.0)).collect();
+        let values: Vec<_> =
+            self.bars.iter().map(|bar| Label::numeric(&bar.3).within(150.0)).collect();
         let scale = Scale::linear(self.bars.iter().map(|bar| bar.1).chain([0.0]));
         let left = Label::widest(&names).max(14.0) + 12.0;
         let width = WIDTH - left - Label::widest(&values).max(14.0) - 12.0;

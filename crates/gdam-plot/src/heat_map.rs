@@ -111,9 +111,13 @@ impl<'a> HeatMap<'a> {
         let (side, top, rows) = (self.side, 8.0, self.values.len().div_ceil(self.columns));
         let (mut row_sums, mut column_sums) =
             (vec![0.0; rows], vec![0.0; self.columns.min(self.values.len())]);
-        for (cell, value) in self.values.iter().enumerate().filter(|(_, value)| value.is_finite()) {
-            row_sums[cell / self.columns] += value.abs();
-            column_sums[cell % self.columns] += value.abs();
+        let darkest =
+            extent(self.values.iter().map(|value| value.abs())).map_or(0.0, |ends| ends.1);
+        for (cell, value) in self.values.iter().enumerate() {
+            // A grey cell stands out as much as any.
+            let size = value.abs().min(darkest);
+            row_sums[cell / self.columns] += size;
+            column_sums[cell % self.columns] += size;
         }
         let down = Ruler::new(&self.row_names, &row_sums, side);
         let across = Ruler::new(&self.column_names, &column_sums, side);

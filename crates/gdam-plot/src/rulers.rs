@@ -5,6 +5,9 @@ use crate::text::Label;
 /// The pixels that a name takes along the side.
 const LINE: f64 = 11.5;
 
+/// The most pixels that a name takes across it.
+const WIDEST: f64 = 110.0;
+
 /// A name, the middle of its row, and where along the side it is written.
 pub(crate) struct Mark {
     pub(crate) label: Label,
@@ -21,11 +24,11 @@ pub(crate) struct Ruler {
 impl Ruler {
     /// Marks for rows of these `weights` along `side` pixels. Rows without names are numbered.
     pub(crate) fn new(names: &[String], weights: &[f64], side: f64) -> Self {
-        let cell = side / weights.len() as f64;
+        let (cell, names) = (side / weights.len() as f64, distinguishing(names));
         let mark = |row: usize| {
             let label = Label::new(&names.get(row).cloned().unwrap_or_else(|| row.to_string()));
             let middle = (row as f64 + 0.5) * cell;
-            Mark { label: label.within(110.0), cell: middle, text: middle }
+            Mark { label: label.within(WIDEST), cell: middle, text: middle }
         };
         if names.is_empty() || cell >= LINE {
             let step = if names.is_empty() { (30.0 / cell).ceil().max(1.0) as usize } else { 1 };
@@ -36,9 +39,17 @@ impl Ruler {
             };
         }
         // The eye goes to the heavy stripes, and would give each the name that stands nearest.
-        let mut rows: Vec<usize> = (0..weights.len()).collect();
-        rows.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
-        rows.truncate((0.6 * side / LINE) as usize);
+        let mut heaviest: Vec<usize> = (0..weights.len()).collect();
+        heaviest.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        let mut rows: Vec<usize> = Vec::new();
+        for row in heaviest.into_iter().take((0.6 * side / LINE) as usize) {
+            let crowds = |&other: &usize| {
+                (row.abs_diff(other) as f64) * cell < LINE && 2.0 * weights[row] < weights[other]
+            };
+            if !rows.iter().any(crowds) {
+                rows.push(row);
+            }
+        }
         rows.sort_unstable();
         let mut marks: Vec<Mark> = rows.into_iter().map(mark).collect();
         spread(&mut marks, side);
@@ -68,4 +79,24 @@ fn spread(marks: &mut [Mark], side: f64) {
         mark.text = mark.text.min(most);
         most = mark.text - LINE;
     }
+}
+
+/// Names that are too long, without the words that all begin and end with. Cutting out the middle
+/// would make `study_12_dwi` and `study_13_dwi` the same.
+fn distinguishing(names: &[String]) -> Vec<String> {
+    if names.len() < 2 || names.iter().all(|name| Label::new(name).width() <= WIDEST) {
+        return names.to_vec();
+    }
+    let words = |name| str::split_inclusive(name, |c: char| !c.is_alphanumeric()).collect();
+    let all: Vec<Vec<&str>> = names.iter().map(|name| words(name.as_str())).collect();
+    let spare = all.iter().map(Vec::len).min().unwrap_or(0).saturating_sub(1);
+    let head = (0..spare).take_while(|&at| all.iter().all(|name| name[at] == all[0][at])).count();
+    let is_shared = |&back: &usize| {
+        all.iter().all(|name| name.iter().nth_back(back) == all[0].iter().nth_back(back))
+    };
+    let tail = (0..spare - head).take_while(is_shared).count();
+    let [before, after] = [head, tail].map(|cut| if cut > 0 { "…" } else { "" });
+    let kept =
+        |name: &Vec<&str>| format!("{before}{}{after}", name[head..name.len() - tail].concat());
+    all.iter().map(kept).collect()
 }

@@ -116,3 +116,10 @@ fn a_crowded_heat_map_names_its_hubs() {
         assert_eq!(texts.iter().filter(|text| **text == format!("n{hub}")).count(), 2);
     }
 }
+
+#[test]
+fn long_names_in_a_heat_map_keep_what_differs() {
+    let names = [12, 13].map(|person| format!("longitudinal_study_{person}_diffusion_weighted"));
+    let texts = texts(&HeatMap::sequential(2, &[0.0; 4]).names(names).figure());
+    assert!(texts.contains(&"…13_…".to_owned()), "{texts:?}");
+}

@@ -146,3 +146,13 @@ fn tiny_and_huge_stores_are_audited() {
     let found = faults(audited(&graphs, &[0, 1, 2, 3, 4], Geometry::Paper));
     assert_eq!(found, [(4, Fault::Duplicate { original: 1, distance: 0.0 })]);
 }
+
+#[test]
+fn an_edge_that_marks_one_subject_does_not_tell_the_rest_apart() {
+    let (mut graphs, labels) = study(KINDS[1], 12, 20, 2);
+    for graph in &mut graphs[..2] {
+        *graph = Laplacian::of_kind(KINDS[1], 12, graph.edges().chain([(3, 4, 500.0)])).unwrap();
+    }
+    let edges = audited(&graphs, &labels, Geometry::Whitened).identifiability.unwrap().edges;
+    assert!(edges.len() == 10 && edges.iter().all(|edge| (edge.source, edge.target) != (3, 4)));
+}

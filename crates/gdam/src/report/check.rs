@@ -18,14 +18,14 @@ pub fn check_report(checks: &[Check]) -> String {
     if checks.len() > 1 {
         page.figures([scores(checks)]);
     }
-    let mut ranked: Vec<&Check> = checks.iter().collect();
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut ranked: Vec<(usize, &Check)> = (1..).zip(checks).collect();
+    ranked.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
     let (drawn, rest) = ranked.split_at(ranked.len().min(MAX_DRAWN_QUERIES));
     page.table(table(drawn));
     if !rest.is_empty() {
         page.folded_table(format!("The {} with lower scores", rest.len()), table(rest));
     }
-    for check in drawn {
+    for (_, check) in drawn {
         page.heading(&check.query).paragraph(format!(
             "Score {}, percentile {}. The nearest stored graph is {}.",
             number(check.score),
@@ -44,13 +44,21 @@ fn percentile(check: &Check) -> String {
     optional(check.percentile.map(|percentile| (10.0 * percentile).round() / 10.0))
 }
 
-fn table(checks: &[&Check]) -> Table {
-    let row = |check: &&Check| {
+fn table(checks: &[(usize, &Check)]) -> Table {
+    let row = |&(place, check): &(usize, &Check)| {
         let Check { query, nearest, new_nodes, .. } = check;
         let (score, ratio) = (format!("{:.4}", check.score), optional(check.weight_ratio));
-        [query.clone(), score, percentile(check), ratio, nearest.clone(), some_names(new_nodes)]
+        [
+            place.to_string(),
+            query.clone(),
+            score,
+            percentile(check),
+            ratio,
+            nearest.clone(),
+            some_names(new_nodes),
+        ]
     };
-    let header = ["Query", "Score", "Percentile", "Weight ratio", "Nearest", "New nodes"];
+    let header = ["Number", "Query", "Score", "Percentile", "Weight ratio", "Nearest", "New nodes"];
     Table::new(header).rows(checks.iter().map(row))
 }
 
@@ -62,7 +70,8 @@ fn scores(checks: &[Check]) -> Captioned {
         high.map(|(x, check)| (x, check.score)),
     );
     let all = Series::line("", points().map(|(x, check)| (x, check.score))).without_markers();
-    let chart = Chart::new("Query", "Score").size(900, 240).series(high.colour(Colour::VERMILION));
+    let chart =
+        Chart::new("Query number", "Score").size(900, 240).series(high.colour(Colour::VERMILION));
     let (first, last) = (&checks[0].query, &checks[checks.len() - 1].query);
     let caption = format!("The queries in the order given, from {first} to {last}.");
     (chart.series(all.colour(Colour::BLUE)).figure(), caption)

@@ -16,6 +16,9 @@ use crate::random_stream;
 /// The length of each list.
 const LISTED: usize = 10;
 
+/// Among this many labels, a pair that singles out one has an ICC near 1 and yet tells little.
+const MANY_LABELS: usize = 10;
+
 /// How much more alike the graphs of one label are than those of two, in their raw weights.
 ///
 /// A node is a number here, and a name once it has been [`named`](Self::named).
@@ -31,6 +34,7 @@ pub struct Identifiability<Node = usize> {
     /// Euclidean distance. It is 0.5 where labels mean nothing.
     pub discriminability: f64,
     /// The ten pairs of the highest ICC, among those that are an edge in a tenth of the graphs.
+    /// With ten labels or more, those that owe most of their variance to one are left out.
     pub edges: Vec<TellingEdge<Node>>,
     /// The ten nodes whose such pairs have the highest mean ICC.
     pub nodes: Vec<TellingNode<Node>>,
@@ -133,38 +137,46 @@ fn shares_beyond(within: impl Iterator<Item = f64>, mut between: Vec<f64>) -> Ve
     within.map(share).collect()
 }
 
-/// ICC(1) of each common pair, by one-way analysis of variance. NaN where a weight never varies.
+/// ICC(1) of each common pair, by one-way analysis of variance. NaN where a weight never varies, or
+/// owes most of its variance to one of many labels.
 fn intraclass_correlations(table: &Table, labels: &[usize], sizes: &[usize]) -> Vec<f64> {
-    let origin = table.common(0);
-    let zeros = || vec![0.0; origin.len()];
-    let (mut sums, mut squares, mut label_squares) = (zeros(), zeros(), zeros());
+    let (count, groups) = (labels.len() as f64, sizes.len() as f64);
+    // Summed from one of the graphs, the mean of a constant weight is exact.
+    let (first, mut means) = (table.common(0), table.common(0).to_vec());
+    for graph in 1..labels.len() {
+        let values = table.common(graph).iter().zip(first);
+        means.iter_mut().zip(values).for_each(|(mean, (a, b))| *mean += (a - b) / count);
+    }
+    let zeros = || vec![0.0; means.len()];
+    let (mut squares, mut between, mut largest) = (zeros(), zeros(), zeros());
     let mut graphs: Vec<usize> = (0..labels.len()).collect();
     graphs.sort_by_key(|&graph| labels[graph]);
     for members in graphs.chunk_by(|&a, &b| labels[a] == labels[b]) {
-        let mut own = zeros();
+        let mut sums = zeros();
         for &graph in members {
-            // Measured from one of the graphs, so that a constant weight has no variance at all.
-            let values =
-                table.common(graph).iter().zip(origin).map(|(value, origin)| value - origin);
-            for ((own, square), value) in own.iter_mut().zip(&mut squares).zip(values) {
-                *own += value;
+            let values = table.common(graph).iter().zip(&means).map(|(value, mean)| value - mean);
+            for ((sum, square), value) in sums.iter_mut().zip(&mut squares).zip(values) {
+                *sum += value;
                 *square += value * value;
             }
         }
-        for ((sum, square), own) in sums.iter_mut().zip(&mut label_squares).zip(own) {
-            *sum += own;
-            *square += own * own / members.len() as f64;
+        for ((between, largest), sum) in between.iter_mut().zip(&mut largest).zip(sums) {
+            let own = sum * sum / members.len() as f64;
+            *between += own;
+            *largest = own.max(*largest);
         }
     }
-    let (count, groups) = (labels.len() as f64, sizes.len() as f64);
-    let size = (count - sizes.iter().map(|&size| (size * size) as f64).sum::<f64>() / count)
-        / (groups - 1.0);
+    let squared_sizes: f64 = sizes.iter().map(|&size| (size * size) as f64).sum();
+    let size = (count - squared_sizes / count) / (groups - 1.0);
     let icc = |pair: usize| {
-        let between = (label_squares[pair] - sums[pair] * sums[pair] / count) / (groups - 1.0);
-        let within = (squares[pair] - label_squares[pair]).max(0.0) / (count - groups);
+        if sizes.len() >= MANY_LABELS && 2.0 * largest[pair] > between[pair] {
+            return f64::NAN;
+        }
+        let within = (squares[pair] - between[pair]).max(0.0) / (count - groups);
+        let between = between[pair] / (groups - 1.0);
         (between - within) / (between + (size - 1.0) * within)
     };
-    (0..origin.len()).map(icc).collect()
+    (0..means.len()).map(icc).collect()
 }
 
 fn telling_nodes(count: usize, edges: &[TellingEdge]) -> Vec<TellingNode> {
