@@ -141,7 +141,8 @@ fn eigenspace(graph: &Laplacian, values: &[f64], value: f64) -> Result<Vec<Vec<f
     // Inverse iteration, which spares finding all the other vectors.
     let (matrix, largest) = (graph.to_matrix()?, values[n - 1].max(-values[0]));
     let shifted = |u, v| (matrix[v * n + u] - f64::from(u == v) * (value - rounding)) / largest;
-    let (factors, random) = (Mat::from_fn(n, n, shifted).partial_piv_lu(), &mut random_stream(0, &[]));
+    let (factors, random) =
+        (Mat::from_fn(n, n, shifted).partial_piv_lu(), &mut random_stream(0, &[]));
     let mut vector = Col::from_fn(n, |_| random.random_range(-1.0..1.0));
     for _ in 0..INVERSE_STEPS {
         factors.solve_in_place(&mut vector);

@@ -88,3 +88,32 @@ impl Landmark {
         away < room
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::testing::{Draw, cases, graph};
+    use crate::{Geometry, Memory, RecallOptions, Solver, Temperature};
+
+    proptest! {
+        #![proptest_config(cases(60))]
+
+        #[test]
+        fn landmarks_change_no_prediction(seed: u64, max_steps in 1..9_usize, spectral: bool, loose: bool) {
+            let mut draw = Draw::new(seed);
+            let graphs: Vec<_> = (0..8).map(|_| graph(12, draw.edges(12, 0.5, 0.3))).collect();
+            let query = draw.thinned(&graphs[0], 0.4);
+            let geometry = if spectral { Geometry::Spectral } else { Geometry::Paper };
+            let memory = Memory::with_labels(graphs, (0..8).collect(), geometry).unwrap();
+            let steps = if loose { draw.order(24) } else { (0..24).collect() };
+            let temperatures = steps.iter().map(|&step| Temperature::Relative(0.1 * 1.35_f64.powi(step as i32)));
+            let temperatures: Vec<_> = temperatures.collect();
+            let options = RecallOptions { max_steps, tolerance: if loose { 1e-7 } else { 1e-12 }, ..Default::default() };
+            for (&temperature, predicted) in temperatures.iter().zip(memory.sweep(&query, &temperatures, &options).unwrap()) {
+                let end = memory.recall_with(&query, &RecallOptions { temperature, ..options }).unwrap().graph;
+                prop_assert_eq!(memory.nearest(&end, 1, Solver::Dense).unwrap()[0].index, predicted);
+            }
+        }
+    }
+}

@@ -163,6 +163,13 @@ pub fn operator_norm(order: usize, matrix: &[f64], solver: Solver) -> Result<f64
     dense_norm(order, matrix)
 }
 
+/// At least the norm of the symmetric matrix with `entries` above its diagonal, and zeros on it.
+pub(crate) fn hollow_norm(order: usize, entries: &[(usize, usize, f64)]) -> f64 {
+    let packed = Packed::new(order, entries.iter().copied());
+    let norm = Lanczos::default().norm(&packed, f64::INFINITY, Progress::unwatched());
+    norm.ok().flatten().map_or(f64::INFINITY, |norm| (norm.value + norm.error) / BOUND_SAFETY)
+}
+
 /// The symmetric table of distances between all of `graphs`, computed on all cores.
 pub fn pairwise_distances(graphs: &[Laplacian], solver: Solver) -> Result<Vec<Vec<f64>>> {
     let row = |(index, graph): (usize, &Laplacian)| graph.distances_to(&graphs[..index], solver);

@@ -22,7 +22,8 @@ pub(super) struct Packed {
 }
 
 impl Packed {
-    fn new(order: usize, entries: impl Iterator<Item = (usize, usize, f64)>) -> Self {
+    /// With minus `entries` above the diagonal, and zeros on it.
+    pub fn new(order: usize, entries: impl Iterator<Item = (usize, usize, f64)>) -> Self {
         let width = padded(order);
         let mut upper = Triangle::zeros(width);
         {

@@ -15,13 +15,13 @@ use crate::simd::{lane_bits, ones};
 
 /// A walk starts at up to this many nodes, and takes up to this many rounds of moves from each.
 const STARTS: usize = 8;
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 12;
 
 /// A start is given up when its moves promise less than this share of what is needed.
 const LEAST_PROMISE: f32 = 0.25;
 
 /// A move is made if it has this share of all the gain, or this share of the best one's.
-const SHARE_OF_ALL: f32 = 1.0 / 40.0;
+const SHARE_OF_ALL: f32 = 1.0 / 64.0;
 const SHARE_OF_BEST: f32 = 0.4;
 
 /// Keeps a move finite at a gap that nearly reaches the cutoff.

@@ -9,11 +9,15 @@ use rayon::prelude::*;
 
 use super::layout::{Cells, HEAD_BYTES, Layout};
 use super::lines::byte_of;
+use crate::norm::hollow_norm;
 use crate::simd::prefetch_line;
 use crate::{Geometry, HIDDEN, Laplacian, Result, View};
 
 /// A lighter graph counts as this strong, so that the inverse is finite.
 const LEAST_STRENGTH: f64 = 1e-300;
+
+/// Below this, the error of the cells is not worth measuring closely.
+const NEGLIGIBLE: f64 = 1e-5;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -105,12 +109,8 @@ fn write_cells(layout: &Layout, graph: &Laplacian, head: &mut Head, cells: &mut 
     let (width, line, shrink) = (layout.width(), layout.line_bytes(), head.strength.recip());
     let edges = layout.edges(graph).filter(|&(u, v, _)| u.max(v) < width);
     let edges = edges.map(|(u, v, weight)| (u, v, weight * shrink));
-    // The largest sum of magnitudes in a line bounds the norm of a symmetric matrix.
-    let mut errors = vec![0.0; width];
-    let mut miss = |u: usize, v: usize, error: f64| {
-        errors[u] += error.abs();
-        errors[v] += error.abs();
-    };
+    let mut missed = Vec::with_capacity(graph.edge_count());
+    let mut miss = |u: usize, v: usize, error: f64| missed.push((u.min(v), u.max(v), error));
     if layout.cells == Cells::Bits {
         head.step = (graph.weights()[0] * shrink).clamp(-1.0, 1.0) as f32;
         for (u, v, weight) in edges {
@@ -135,5 +135,7 @@ fn write_cells(layout: &Layout, graph: &Laplacian, head: &mut Head, cells: &mut 
             miss(u, v, weight - (f64::from(cell) - zero) * step);
         }
     }
-    head.error = (errors.into_iter().fold(0.0, f64::max) as f32).next_up();
+    let frobenius = (2.0 * missed.iter().map(|entry| entry.2 * entry.2).sum::<f64>()).sqrt();
+    let error = if frobenius < NEGLIGIBLE { frobenius } else { hollow_norm(layout.columns(), &missed) };
+    head.error = (error as f32).next_up();
 }
