@@ -26,15 +26,19 @@ pub(super) fn eigenvalues(graph: &Laplacian) -> Result<Vec<f64>> {
         Default::default(),
     );
     let mut diagonal: Vec<f64> = (0..order).map(|k| reduced[(k, k)]).collect();
-    let mut squares: Vec<f64> = (1..order).map(|k| reduced[(k, k - 1)].powi(2)).chain([0.0]).collect();
+    let mut squares: Vec<f64> =
+        (1..order).map(|k| reduced[(k, k - 1)].powi(2)).chain([0.0]).collect();
 
-    // The largest weight was about 1, so the reduction's own error is larger than this.
-    let negligible = (f64::EPSILON / 2.0).powi(2);
+    // The reduction's own error is as large, and a shift cannot be set any finer.
+    let size = largest_magnitude(&diagonal) + 2.0 * largest_magnitude(&squares).sqrt();
+    let negligible = (f64::EPSILON * size).powi(2);
     let mut first = 0;
     for _ in 0..SWEEPS_PER_VALUE * order {
         match squares[first..].iter().position(|&square| square <= negligible) {
             Some(0) => first += 1,
-            Some(last) => sweep(&mut diagonal[first..=first + last], &mut squares[first..=first + last]),
+            Some(last) => {
+                sweep(&mut diagonal[first..=first + last], &mut squares[first..=first + last])
+            }
             None if first < order => break,
             None => {
                 diagonal.sort_unstable_by(f64::total_cmp);

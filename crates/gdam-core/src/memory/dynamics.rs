@@ -125,7 +125,8 @@ impl<'a> Dynamics<'a> {
             Ok(self.gibbs_weights(last.insert(self.around(&state.shares, self.need())?)))
         })?;
         let from_end = last.filter(|_| end.at_fixed_point);
-        let from_end = from_end.map_or_else(|| self.around(&end.weights.shares, self.need()), Ok)?;
+        let from_end =
+            from_end.map_or_else(|| self.around(&end.weights.shares, self.need()), Ok)?;
         Ok((end, from_end))
     }
 
@@ -166,8 +167,7 @@ impl<'a> Dynamics<'a> {
             return self.recall_nearest(query, found);
         }
         let this = self.starting_from(query, found)?;
-        let (Iterated { weights, steps, at_fixed_point }, from_end) =
-            this.iterate(found)?;
+        let (Iterated { weights, steps, at_fixed_point }, from_end) = this.iterate(found)?;
         let (graph, winning_share) = this.graph_of(&weights, found)?;
         let left_out = this.index.count() - weights.shares.len();
         let nearest = || this.index.view().graph(found.nearest().index);

@@ -42,7 +42,9 @@ impl Landmark {
         let holds = |[away, drift]: [f64; 2]| self.holds(away, drift, next.partition, course);
         let parts = |to: &Weights| {
             let all = self.found.neighbours.iter();
-            Vec::from_iter(all.map(|n| (to.of(n.index) - self.state.of(n.index)).abs() * n.distance))
+            Vec::from_iter(
+                all.map(|n| (to.of(n.index) - self.state.of(n.index)).abs() * n.distance),
+            )
         };
         let parts = [parts(state), parts(&next)];
         if holds(parts.each_ref().map(|parts| parts.iter().sum())) {

@@ -84,7 +84,11 @@ impl<'a> Walk<'a> {
         let theirs = memory.row.degrees.chunks_exact(size_of::<S::f32s>());
         let both = S::as_simd_f32s(&ground.lines.state.values).0.iter().zip(theirs);
         for (gap, (&own, theirs)) in gaps.iter_mut().zip(both) {
-            *gap = simd.mul_add_e_f32s(simd.splat_f32s(-memory.factor), pod_read_unaligned(theirs), own);
+            *gap = simd.mul_add_e_f32s(
+                simd.splat_f32s(-memory.factor),
+                pod_read_unaligned(theirs),
+                own,
+            );
         }
         (self.memory, self.cutoff, self.bound) = (memory, cutoff, 0.0);
         (self.start, self.starts) = (u32::MAX, 0);
@@ -100,10 +104,12 @@ impl<'a> Walk<'a> {
         lines.add(simd, self.memory, &self.moves, image);
 
         let [zero, sides, targets, flattest, least] =
-            [0.0, side, target, FLATTEST * target, self.least_gain].map(|value| simd.splat_f32s(value));
+            [0.0, side, target, FLATTEST * target, self.least_gain]
+                .map(|value| simd.splat_f32s(value));
         let [mut moved, mut length, mut square, mut excess, mut promised, mut best] = [zero; 6];
         for (at, &columns) in S::as_simd_u32s(&lines.numbers).0[..gaps.len()].iter().enumerate() {
-            let step = simd.select_f32s(simd.greater_than_f32s(gains[at], least), amounts[at], zero);
+            let step =
+                simd.select_f32s(simd.greater_than_f32s(gains[at], least), amounts[at], zero);
             x[at] = simd.add_f32s(x[at], step);
             image[at] = simd.mul_add_e_f32s(step, gaps[at], image[at]);
             moved = simd.mul_add_e_f32s(step, step, moved);
@@ -118,10 +124,12 @@ impl<'a> Walk<'a> {
             gains[at] = simd.select_f32s(is_start, zero, simd.mul_f32s(amounts[at], slope));
             (promised, best) = (simd.add_f32s(promised, gains[at]), simd.max_f32s(best, gains[at]));
         }
-        self.travelled += simd.reduce_sum_f32s(moved).sqrt() * self.moves.len().div_ceil(SPAN) as f32;
+        self.travelled +=
+            simd.reduce_sum_f32s(moved).sqrt() * self.moves.len().div_ceil(SPAN) as f32;
         let (square, length) = (simd.reduce_sum_f32s(square), simd.reduce_sum_f32s(length));
         self.bound = self.bound.max(self.memory.bound(square, length, self.travelled));
-        (self.excess, self.promised) = (simd.reduce_sum_f32s(excess), simd.reduce_sum_f32s(promised));
+        (self.excess, self.promised) =
+            (simd.reduce_sum_f32s(excess), simd.reduce_sum_f32s(promised));
         (self.best_gain, self.rounds) = (simd.reduce_max_f32s(best), self.rounds + 1);
     }
 
@@ -132,7 +140,11 @@ impl<'a> Walk<'a> {
         if self.bound > self.cutoff || (!is_promising && self.starts == STARTS) {
             return false;
         }
-        if is_promising { self.choose_moves(ground) } else { self.restart(ground) }
+        if is_promising {
+            self.choose_moves(ground)
+        } else {
+            self.restart(ground)
+        }
         true
     }
 
@@ -140,8 +152,10 @@ impl<'a> Walk<'a> {
     fn choose_moves<S: Simd>(&mut self, Ground { simd, lines, .. }: Ground<S>) {
         // Where far more is promised than needed, a few moves will do.
         let plenty = (self.promised / self.excess).max(1.0).powi(3);
-        self.least_gain = (SHARE_OF_ALL * self.promised * plenty).min(SHARE_OF_BEST * self.best_gain);
-        let (amounts, gains) = self.vectors[3 * lines.numbers.len()..].split_at(lines.numbers.len());
+        self.least_gain =
+            (SHARE_OF_ALL * self.promised * plenty).min(SHARE_OF_BEST * self.best_gain);
+        let (amounts, gains) =
+            self.vectors[3 * lines.numbers.len()..].split_at(lines.numbers.len());
         self.moves.clear();
         for (span, gains) in gains.as_chunks::<SPAN>().0.iter().enumerate() {
             let chosen = S::as_simd_f32s(gains).0.iter().rev().fold(0, |bits, &gains| {
@@ -173,7 +187,8 @@ impl<'a> Walk<'a> {
             let first = simd.select_f32s(is_start, simd.splat_f32s(1.0), zero);
             (x[at], image[at], amounts[at], gains[at]) = (zero, zero, first, first);
         }
-        (self.starts, self.rounds, self.travelled, self.least_gain) = (self.starts + 1, 0, 0.0, 0.0);
+        (self.starts, self.rounds, self.travelled, self.least_gain) =
+            (self.starts + 1, 0, 0.0, 0.0);
         lines.prefetch(self.memory.row, start);
         self.moves.clear();
         self.moves.push((start, 1.0));

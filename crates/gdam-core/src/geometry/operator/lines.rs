@@ -107,11 +107,19 @@ impl<'a> Lines<'a> {
 
     /// Adds to `image` the product of Δ, without its diagonal, with the sparse vector `moves`.
     #[inline(always)]
-    pub fn add<S: Simd>(&self, simd: S, memory: Memory, moves: &[(usize, f32)], image: &mut [S::f32s]) {
+    pub fn add<S: Simd>(
+        &self,
+        simd: S,
+        memory: Memory,
+        moves: &[(usize, f32)],
+        image: &mut [S::f32s],
+    ) {
         let parts = BLOCK / S::F32_LANES;
         for (span, image) in image.chunks_exact_mut(4 * parts).enumerate() {
             for part in 0..parts {
-                for (block, sum) in self.sums(simd, memory, moves, span, part).into_iter().enumerate() {
+                for (block, sum) in
+                    self.sums(simd, memory, moves, span, part).into_iter().enumerate()
+                {
                     image[block * parts + part] = simd.add_f32s(image[block * parts + part], sum);
                 }
             }
@@ -120,7 +128,14 @@ impl<'a> Lines<'a> {
 
     /// That product in one vector of each of a span's four blocks.
     #[inline(always)]
-    fn sums<S: Simd>(&self, simd: S, memory: Memory, moves: &[(usize, f32)], span: usize, part: usize) -> [S::f32s; 4] {
+    fn sums<S: Simd>(
+        &self,
+        simd: S,
+        memory: Memory,
+        moves: &[(usize, f32)],
+        span: usize,
+        part: usize,
+    ) -> [S::f32s; 4] {
         // Separate sums for the two graphs halve the chains of additions.
         let [mut own, mut theirs] = [[simd.splat_f32s(0.0); 4]; 2];
         let (cells, spans) = (memory.row.cells, self.numbers.len() / SPAN);
@@ -133,8 +148,17 @@ impl<'a> Lines<'a> {
             }
             let step = simd.splat_f32s(amount * memory.step);
             match self.cells {
-                Cells::Bits => add_bits(simd, &cells.as_chunks::<8>().0[at], part, step, &mut theirs),
-                _ => add_bytes(simd, &cells.as_chunks::<SPAN>().0[at], memory.zero, part, step, &mut theirs),
+                Cells::Bits => {
+                    add_bits(simd, &cells.as_chunks::<8>().0[at], part, step, &mut theirs)
+                }
+                _ => add_bytes(
+                    simd,
+                    &cells.as_chunks::<SPAN>().0[at],
+                    memory.zero,
+                    part,
+                    step,
+                    &mut theirs,
+                ),
             }
         }
         for (theirs, own) in theirs.iter_mut().zip(own) {

@@ -136,6 +136,7 @@ fn write_cells(layout: &Layout, graph: &Laplacian, head: &mut Head, cells: &mut 
         }
     }
     let frobenius = (2.0 * missed.iter().map(|entry| entry.2 * entry.2).sum::<f64>()).sqrt();
-    let error = if frobenius < NEGLIGIBLE { frobenius } else { hollow_norm(layout.columns(), &missed) };
+    let error =
+        if frobenius < NEGLIGIBLE { frobenius } else { hollow_norm(layout.columns(), &missed) };
     head.error = (error as f32).next_up();
 }

@@ -90,10 +90,13 @@ impl WithSimd for ByDescent<'_, '_> {
         for (place, &candidate) in group.iter().enumerate() {
             let (index, bound, _) = packing.open(candidate);
             let limit = cascade.in_units(cutoffs.of(index, &searcher.need));
-            if bound <= limit && limit.is_finite() && cascade.may_be_far(bound)
+            if bound <= limit
+                && limit.is_finite()
+                && cascade.may_be_far(bound)
                 && let Some(memory) = lines.memory(searcher.row(index))
             {
-                walks.resize_with(walks.len().max(place + 1), || Walk::new(searcher.layout, memory));
+                walks
+                    .resize_with(walks.len().max(place + 1), || Walk::new(searcher.layout, memory));
                 walks[place].begin(ground, memory, PACKING_LOSS * limit);
                 active |= 1 << place;
             }

@@ -7,8 +7,8 @@ use rand::RngExt;
 use super::column::Columns;
 use super::degrees::{Degrees, Packing};
 use super::descent::{Ground, Walk};
-use super::lines::Lines;
 use super::layout::Cells;
+use super::lines::Lines;
 use super::search::{Origin, State};
 use super::*;
 use crate::norm::BOUND_SAFETY;
@@ -69,7 +69,9 @@ fn assert_bounds_hold(graphs: Vec<Laplacian>, query: &Laplacian) {
                 let (memory, node) =
                     (graphs[index].cover().unwrap(), layout.node_of(column, query.node_count()));
                 bounds.push(Columns::new((&*cover).into()).bound((&*memory).into(), node, norm));
-            } else if let lines = Lines::new(layout, scaling, state, &own) && let Some(memory) = lines.memory(row) {
+            } else if let lines = Lines::new(layout, scaling, state, &own)
+                && let Some(memory) = lines.memory(row)
+            {
                 let (simd, mut walk) = (pulp::Scalar::new(), Walk::new(layout, memory));
                 let ground = Ground { simd, lines: &lines, packing: Packing::new(layout) };
                 walk.begin(ground, memory, (norm / own.unit) as f32);
