@@ -23,7 +23,7 @@ use self::features::{Columns, Edgewise, Features, Tangent};
 use self::sample::Sample;
 use self::search::{Answer, Search};
 use self::space::{Layout, Space};
-use self::whitening::{Metric, Whitening};
+use self::whitening::Metric;
 use super::{Definition, Found, Model, Need, Stored};
 use crate::{Bytes, Geometry, HIDDEN, Laplacian, Result, Solver, View, scan};
 
@@ -41,14 +41,16 @@ pub(super) const WHITENED: Definition = Definition {
 /// Shapes that differ by no more than this differ by rounding, as those of a rescaled copy do.
 const ROUNDING: f64 = 1e-14;
 
-/// The most directions that are whitened.
-const DIRECTIONS: usize = 256;
-/// Beside tangent features the edgewise ones serve only damaged queries. They learn from this many
-/// graphs and, above this many columns, keep one byte a value.
-const FALLBACK_GRAPHS: usize = 64;
-const FALLBACK_FINE_COLUMNS: usize = 4_096;
+/// A fit learns from at most this many graphs, with about this many values in all. A tangent value
+/// counts as several, for its cost.
+const SAMPLE: usize = 1_000;
+const SAMPLE_VALUES: usize = 1 << 25;
+const TANGENT_COST: usize = 4;
 /// The kind and the size of a store's graphs are judged from this many.
 const GLANCE: usize = 64;
+/// Beside tangent features the edgewise ones serve only damaged queries. They learn from that
+/// glance and, above this many columns, keep one byte a value.
+const FALLBACK_FINE_COLUMNS: usize = 4_096;
 
 /// This many vectors are whitened in one pass over the directions.
 const TOGETHER: usize = 24;
@@ -65,28 +67,25 @@ struct Whitened {
 
 impl Whitened {
     fn fit(view: View) -> Result<Self> {
-        let glance = Sample::glance(view, GLANCE);
+        let glance = Sample::draw(view, GLANCE);
         let edges = glance.map(Laplacian::edge_count)?.into_iter().sum::<usize>() / glance.len();
-        let (budget, is_tangent) = (Columns::budget(edges), Tangent::suits(&glance)?);
         let pairs = view.node_count().pow(2) / if view.graphs.is_directed() { 1 } else { 2 };
-        let sample =
-            Sample::draw(view, if is_tangent { pairs } else { budget.min(pairs).max(edges) });
-        let space = |sample: &Sample, vectors, is_coarse| -> Result<Space> {
-            let whitening = Whitening::fit(vectors, &sample.labels(), DIRECTIONS, view.progress)?;
-            Ok(Space { whitening, is_coarse })
+        let (budget, is_tangent) = (Columns::budget(edges), Tangent::suits(&glance)?);
+        let draw = |values: usize, fewest| {
+            Sample::draw(view, (SAMPLE_VALUES / values.max(1)).clamp(fewest, SAMPLE))
         };
         let (tangent, sample) = if is_tangent {
+            let sample = draw(TANGENT_COST * pairs, GLANCE);
             let (tangent, vectors) = Tangent::fit(&sample)?;
-            (
-                Some((tangent, space(&sample, vectors, false)?)),
-                Sample::glance(view, FALLBACK_GRAPHS),
-            )
+            let space = Space::fit(&sample, vectors, |graph| tangent.of(graph).values)?;
+            (Some((tangent, space)), glance)
         } else {
-            (None, sample)
+            (None, draw(budget.min(pairs).max(edges), GLANCE / 4))
         };
         let (edgewise, vectors) = Edgewise::fit(&sample, budget, is_tangent)?;
-        let is_coarse = is_tangent && edgewise.width() > FALLBACK_FINE_COLUMNS;
-        Ok(Self { edgewise: (edgewise, space(&sample, vectors, is_coarse)?), tangent })
+        let mut space = Space::fit(&sample, vectors, |graph| edgewise.of(graph).values)?;
+        space.is_coarse = is_tangent && edgewise.width() > FALLBACK_FINE_COLUMNS;
+        Ok(Self { edgewise: (edgewise, space), tangent })
     }
 
     fn restore(bytes: &Bytes) -> Option<Self> {

@@ -1,17 +1,15 @@
 //! The graphs that a fit learns from.
 
-use foldhash::HashSet;
+use std::collections::BTreeSet;
+
 use rand::SeedableRng;
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::labels::Groups;
 use crate::{Laplacian, Result, View};
 
-const MOST_GRAPHS: usize = 1_000;
-/// A sample holds at most this many values, unless that leaves fewer than `FEWEST_GRAPHS`.
-const MOST_VALUES: usize = 1 << 25;
-const FEWEST_GRAPHS: usize = 16;
 /// A graph is drawn with others of its label, up to this many in all, to show what varies there.
 const TOGETHER: usize = 4;
 
@@ -25,33 +23,27 @@ pub(super) struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    /// A seeded sample, of graphs that take `values` each. A small store is taken whole.
-    pub fn draw(view: View<'a>, values: usize) -> Self {
-        let size = (MOST_VALUES / values.max(1)).clamp(FEWEST_GRAPHS, MOST_GRAPHS);
+    /// A seeded sample of at most `size`, whatever their labels. A small store is taken whole.
+    pub fn draw(view: View<'a>, size: usize) -> Self {
         let visible: Vec<usize> = view.visible().collect();
-        if visible.len() <= size {
-            return Self { view, indices: visible, is_partial: false };
-        }
-        let (groups, mut drawn) = (Groups::new(view.labels), HashSet::default());
-        for at in rand::seq::index::sample(&mut ChaCha8Rng::seed_from_u64(0), visible.len(), size) {
-            let members = groups.of(visible[at]).map_or(&visible[at..=at], |g| groups.members(g));
-            let (before, from) = members.split_at(members.partition_point(|&m| m < visible[at]));
-            drawn.extend(from.iter().chain(before).take(TOGETHER.min(size - drawn.len())).copied());
-        }
-        let mut indices: Vec<usize> = drawn.into_iter().collect();
+        let mut indices = choose(&visible, size);
         indices.sort_unstable();
-        Self { view, indices, is_partial: true }
+        Self { view, is_partial: indices.len() < visible.len(), indices }
     }
 
-    /// At most `size` of these, evenly spaced.
-    pub fn thinned(&self, size: usize) -> Self {
-        let indices: Vec<usize> = evenly_spaced(&self.indices, size).collect();
-        Self { is_partial: self.is_partial || indices.len() < self.len(), indices, ..*self }
-    }
-
-    /// At most `size` visible graphs, evenly spaced, whatever their labels.
-    pub fn glance(view: View<'a>, size: usize) -> Self {
-        Self { view, indices: view.visible().collect(), is_partial: false }.thinned(size)
+    /// A sample of at most the same size, of graphs that share their labels. There must be some.
+    pub fn of_repeats(&self, groups: &Groups) -> Self {
+        let mut drawn = BTreeSet::new();
+        let repeated: Vec<usize> =
+            self.view.visible().filter(|&at| groups.of(at).is_some()).collect();
+        for first in choose(&repeated, self.len()) {
+            let members = groups.of(first).map_or(&[][..], |group| groups.members(group));
+            let (before, from) = members.split_at(members.partition_point(|&other| other < first));
+            drawn.extend(
+                from.iter().chain(before).take(TOGETHER.min(self.len() - drawn.len())).copied(),
+            );
+        }
+        Self { indices: drawn.into_iter().collect(), ..*self }
     }
 
     pub fn len(&self) -> usize {
@@ -80,9 +72,8 @@ impl<'a> Sample<'a> {
     }
 }
 
-pub(super) fn evenly_spaced(all: &[usize], most: usize) -> impl ExactSizeIterator<Item = usize> {
-    let count = all.len().min(most);
-    (0..count).map(move |k| if count == all.len() { all[k] } else { all[k * all.len() / count] })
+fn choose(all: &[usize], most: usize) -> Vec<usize> {
+    all.sample(&mut ChaCha8Rng::seed_from_u64(0), most).copied().collect()
 }
 
 /// The value that `share` of the `values` lie below, of which there must be one.

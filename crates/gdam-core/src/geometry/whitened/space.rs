@@ -5,10 +5,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::labels::Groups;
 use super::numbers::{Matrix, sum_over, update};
+use super::sample::Sample;
 use super::whitening::{Metric, Whitening};
-use crate::Rows;
 use crate::scan::Scan;
+use crate::{Laplacian, Result, Rows};
 
 const GAIN_BYTES: usize = 16;
 
@@ -35,6 +37,30 @@ pub(super) struct Vector<'a> {
 }
 
 impl Space {
+    /// For features of which the sample has these `vectors`, and any other graph those `of` it.
+    pub fn fit(
+        sample: &Sample,
+        vectors: Vec<Vec<f32>>,
+        of: impl Fn(&Laplacian) -> Vec<f32> + Sync,
+    ) -> Result<Self> {
+        let (view, width) = (sample.view, vectors[0].len());
+        let stack = |vectors: Vec<Vec<f32>>| Matrix::from_rows(width, &vectors);
+        let (mut vectors, mut labels) = (stack(vectors), sample.labels());
+        let groups = Groups::new(view.labels);
+        let mut whitening = Whitening::fit(&vectors, !groups.is_empty(), view.progress)?;
+        if !groups.is_empty() {
+            // A sample drawn by label would let labels into the blind metric, so this is another.
+            if sample.is_partial {
+                let repeats = sample.of_repeats(&groups);
+                (vectors, labels) = (stack(repeats.map(of)?), repeats.labels());
+            }
+            let repeats: usize = groups.iter().map(|members| members.len() - 1).sum();
+            let distinct = 1.0 - repeats as f32 / view.visible().count() as f32;
+            whitening.learn_labels(&vectors, &Groups::new(&labels), distinct, view.progress)?;
+        }
+        Ok(Self { whitening, is_coarse: false })
+    }
+
     pub fn at(&self, start: usize) -> Layout<'_> {
         let width = self.whitening.width();
         let scan = Scan::new(width).at(start);

@@ -78,7 +78,7 @@ impl Tangent {
     /// The features, and those of the sample.
     pub fn fit(sample: &Sample) -> Result<(Self, Vec<Vec<f32>>)> {
         let nodes = sample.view.node_count();
-        let reference = reference(&Sample::glance(sample.view, REFERENCE_GRAPHS))?;
+        let reference = reference(&Sample::draw(sample.view, REFERENCE_GRAPHS))?;
         let centre = vec![0.0; pairs(nodes)];
         let mut tangent = Self { nodes, reference, centre, limits: MARGINS, root: OnceLock::new() };
         let measure = |graph: &Laplacian| {

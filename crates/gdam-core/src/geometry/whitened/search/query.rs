@@ -5,11 +5,11 @@ use std::collections::BinaryHeap;
 use foldhash::HashMap;
 
 use super::ascending::Ascending;
-use super::kept::{Loss, SHORTLIST_REACH};
+use super::kept::{Comparison, Loss, SHORTLIST_REACH};
 use super::{Answer, Search};
 use crate::geometry::whitened::ROUNDING;
 use crate::geometry::whitened::numbers::update;
-use crate::geometry::whitened::sample::evenly_spaced;
+
 use crate::geometry::{Found, Need, Neighbour};
 use crate::{HIDDEN, Laplacian, Result};
 
@@ -138,17 +138,17 @@ impl<'a> Query<'a> {
             [own, label].map(|cosine| f64::from((1.0 - cosine).max(RESOLUTION)));
         let mut distance = (2.0 * (own_gap * label_gap * label_gap).cbrt()).sqrt();
         if 1.0 - own <= RESOLUTION {
-            distance *= self.compare(index, self.graph, &*search.stored.view.graph(index)?)?;
+            distance *= self.compare(index, &*search.stored.view.graph(index)?)?;
         }
         self.measured.push(Neighbour { index, distance });
         Ok(distance)
     }
 
-    /// Compares two graphs edge by edge, and returns their [`closeness`].
-    fn compare(&mut self, index: usize, query: &Laplacian, graph: &Laplacian) -> Result<f64> {
-        let gap = query.shape_distance(graph)?;
+    /// Compares the query with a graph edge by edge, and returns their [`closeness`].
+    fn compare(&mut self, index: usize, graph: &Laplacian) -> Result<f64> {
+        let gap = self.graph.shape_distance(graph)?;
         self.is_copy |= gap < COPY;
-        if query == graph {
+        if self.graph == graph {
             self.equals.insert(self.equals.partition_point(|&other| other < index), index);
         }
         Ok(closeness(gap))
@@ -158,37 +158,47 @@ impl<'a> Query<'a> {
     /// graph farther, so those outside the shortlist stay behind it.
     fn look_again(&mut self, seen: Option<&[f32]>) -> Result<()> {
         let (view, nearest) = (self.search.stored.view, self.select(Need::within(0.0)).nearest());
-        let radius = nearest.distance * SHORTLIST_REACH.sqrt();
-        let within = |other: &&Neighbour| other.distance <= radius;
-        let is_alone =
-            self.next_bound() > radius && self.measured.iter().filter(within).count() == 1;
-        if nearest.distance == 0.0 || (is_alone && self.graph.unseen().is_empty()) {
+        let is_partial = !self.graph.unseen().is_empty();
+        let radius =
+            if is_partial { f64::INFINITY } else { nearest.distance * SHORTLIST_REACH.sqrt() };
+        let within = |measured: &[Neighbour], radius| {
+            measured.iter().filter(|other| other.distance <= radius).count()
+        };
+        if nearest.distance == 0.0
+            || (self.next_bound() > radius && within(&self.measured, radius) == 1)
+        {
             return Ok(());
         }
         let Some(loss) = Loss::of(self.graph, &*view.graph(nearest.index)?)? else { return Ok(()) };
         self.measure_nearest(loss.shortlist, radius)?;
-        self.measured.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.index.cmp(&b.index)));
-        let count = self.measured.iter().take_while(within).count().min(loss.shortlist);
-        let mut misfits = Vec::with_capacity(count);
-        for at in 0..count {
-            let Neighbour { index, mut distance } = self.measured[at];
-            if let Some(seen) = seen {
+        let by_distance = |a: &Neighbour, b: &Neighbour| {
+            a.distance.total_cmp(&b.distance).then(a.index.cmp(&b.index))
+        };
+        self.measured.sort_by(by_distance);
+        let listed = within(&self.measured, radius).min(loss.shortlist);
+        if let Some(seen) = seen.filter(|_| is_partial) {
+            for Neighbour { index, distance } in &mut self.measured[..listed] {
                 // The cosine with the stored graph's part on the seen nodes.
-                let share = f64::from(self.search.vector(index).share_on(seen)).max(1e-9);
-                let gap = 1.0 - (1.0 - distance * distance / 2.0) / share.sqrt();
-                distance = distance.min((2.0 * gap.max(LEAST_ESTIMATE.into())).sqrt());
+                let share = f64::from(self.search.vector(*index).share_on(seen)).max(1e-9);
+                let gap = 1.0 - (1.0 - *distance * *distance / 2.0) / share.sqrt();
+                *distance = distance.min((2.0 * gap.max(LEAST_ESTIMATE.into())).sqrt());
             }
-            let whole = view.graph(index)?;
-            let (query, graph) = (self.graph.seen_by(&whole)?, whole.seen_by(self.graph)?);
-            misfits.push(loss.misfit(&query, &graph));
-            if !self.graph.unseen().is_empty()
-                && query.pairs() == graph.pairs()
-                && query.edge_count() == self.graph.edge_count()
-                && misfits[at] < COPY
+            self.measured[..listed].sort_by(by_distance);
+        }
+        let radius = self.measured[0].distance * loss.reach.sqrt();
+        let mut misfits = Vec::new();
+        for at in 0..within(&self.measured[..listed], radius) {
+            let (index, graph) = (self.measured[at].index, view.graph(self.measured[at].index)?);
+            let Comparison { misfit, has_same_edges } = loss.compare(self.graph, &graph)?;
+            let is_covered = |node: &u32| self.graph.unseen().binary_search(node).is_ok();
+            if is_partial
+                && has_same_edges
+                && misfit < COPY
+                && graph.unseen().iter().all(is_covered)
             {
-                distance *= self.compare(index, &query, &graph)?;
+                self.measured[at].distance *= self.compare(index, &*graph.seen_by(self.graph)?)?;
             }
-            self.measured[at].distance = distance;
+            misfits.push(misfit);
         }
         let worst = misfits.iter().copied().fold(0.0, f64::max);
         for (contender, misfit) in self.measured.iter_mut().zip(misfits) {
@@ -207,7 +217,7 @@ impl Search<'_> {
     /// The cosine with the mean of a label's unit vectors, from the `cosine` with each. The mean's
     /// length is the one that labels of this size have in the sample.
     fn with_label(&self, members: &[usize], cosine: impl FnMut(usize) -> f32) -> f32 {
-        let members = evenly_spaced(members, LABEL_GRAPHS);
+        let members = members.iter().copied().step_by(members.len().div_ceil(LABEL_GRAPHS));
         let (count, likeness) = (members.len() as f32, self.layout.whitening.likeness);
         let length = (count + count * (count - 1.0) * likeness).sqrt();
         (members.map(cosine).sum::<f32>() / length).min(1.0 - LEAST_ESTIMATE)

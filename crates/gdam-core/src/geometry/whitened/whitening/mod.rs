@@ -4,6 +4,7 @@
 //! directions, the rows of V. So whitening x costs two products: c = Vx, then x + Vᵀa.
 
 mod fit;
+mod labelled;
 
 use std::sync::OnceLock;
 
@@ -24,6 +25,8 @@ pub(super) enum Metric {
 pub(super) struct Whitening {
     width: usize,
     directions: Vec<Direction>,
+    /// The sample's mean squared length.
+    variance: f32,
     /// The inverse of the labelled covariance along the directions, by rows. Empty if no label of
     /// the sample repeats.
     labelled: Vec<f32>,
@@ -32,6 +35,9 @@ pub(super) struct Whitening {
     pub typical_distance: f64,
     #[serde(skip)]
     matrices: OnceLock<Matrices>,
+    /// `labelled` as a matrix.
+    #[serde(skip)]
+    inverse: OnceLock<Matrix>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +52,6 @@ struct Direction {
 struct Matrices {
     basis: Matrix,
     transposed: Matrix,
-    labelled: Matrix,
 }
 
 impl Whitening {
@@ -73,9 +78,8 @@ impl Whitening {
             {
                 update(row, values, move |_, value| f32::from(value) * step);
             }
-            let order = self.labelled.len().isqrt();
-            let labelled = Matrix::from_fn(order, order, |i, j| self.labelled[i * order + j]);
-            Matrices { transposed: basis.transposed(0..count), basis, labelled }
+
+            Matrices { transposed: basis.transposed(0..count), basis }
         })
     }
 
@@ -88,7 +92,7 @@ impl Whitening {
     /// result with another graph's whitened vector is their cosine, but for a factor that depends
     /// on that other graph alone.
     pub fn whiten(&self, mut vectors: Matrix, coordinates: &Matrix, metric: Metric) -> Matrix {
-        let Matrices { basis, labelled, .. } = self.matrices();
+        let basis = &self.matrices().basis;
         let deviations: Vec<f32> = self.directions.iter().map(|along| along.deviation).collect();
         if metric == Metric::Blind || !self.knows_labels() {
             let mut changes = coordinates.clone();
@@ -97,6 +101,10 @@ impl Whitening {
             vectors.rows_mut().for_each(normalise);
             return vectors;
         }
+        let order = deviations.len();
+        let labelled = self
+            .inverse
+            .get_or_init(|| Matrix::from_fn(order, order, |i, j| self.labelled[i * order + j]));
         let mut changes = coordinates.times(labelled);
         for ((vector, change), own) in
             vectors.rows_mut().zip(changes.rows_mut()).zip(coordinates.rows())
