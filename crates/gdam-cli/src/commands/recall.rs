@@ -156,8 +156,7 @@ fn print_many(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
             .iter()
             .map(|found| format!("{} {}", found.id, number(found.distance)))
             .collect();
-        let reason = &judgement.reason;
-        let doubt = if reason.is_plain() { String::new() } else { reason.brief().to_string() };
+        let doubt = judgement.reason.remark();
         let remark = format!("{doubt}{}", ending(answer)).trim_start_matches("; ").to_owned();
         [
             answer.query.clone(),
