@@ -116,7 +116,7 @@ fn tables_that_describe_a_folder_are_not_graphs() {
     sandbox.write("study/participants.tsv", "sub-01\t34\nsub-02\t51\n");
     sandbox.write("study/groups.csv", "who,weight,group\nsub-01,61,a\nsub-02,80,b\n");
     sandbox.write("study/labels.csv", "id,label\nsub-01,ill\nsub-02,well\nisland,far\n");
-    sandbox.refuses("build s.gdam study", &["groups.csv", "--exclude"]);
+    sandbox.refuses("build s.gdam study --labels study/labels.csv", &["groups.csv", "--exclude"]);
     let notes = sandbox.ok("build s.gdam study --labels study/labels.csv --exclude 'g*'").stderr;
     assert!(notes.contains("participants.tsv") && notes.contains("skipped"), "{notes}");
     assert_eq!(sandbox.json("list s.gdam")[0]["ids"], json!(["island", "sub-01", "sub-02"]));

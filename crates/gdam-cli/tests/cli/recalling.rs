@@ -45,7 +45,7 @@ fn a_damaged_graph_is_recalled_in_every_output_format() {
             "{name}"
         );
     }
-    sandbox.refuses("recall s.gdam q.csv --out r.xlsx", &["xlsx", "--to"]);
+    sandbox.refuses("recall s.gdam q.csv --out r.doc", &["doc", "--to"]);
 }
 
 #[test]

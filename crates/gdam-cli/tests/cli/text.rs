@@ -11,6 +11,15 @@ fn transcript(sandbox: &Sandbox, commands: &[&str]) -> String {
     commands.iter().map(entry).collect()
 }
 
+/// With single blanks and two decimals: the last digits of a distance depend on the processor.
+fn roughly(line: &str) -> String {
+    let word = |word: &str| match word.trim_end_matches(',').parse::<f64>() {
+        Ok(value) if word.contains('.') => format!("{value:.2}"),
+        _ => word.to_owned(),
+    };
+    line.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+}
+
 #[test]
 fn the_readme_shows_what_its_airline_example_prints() {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
@@ -21,10 +30,15 @@ fn the_readme_shows_what_its_airline_example_prints() {
     let lines = example.lines().skip(1).take_while(|line| *line != "```");
     let commands: Vec<_> = lines.clone().filter_map(|line| line.strip_prefix("$ gdam ")).collect();
     let printed = transcript(&sandbox, &commands);
-    let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
-    for line in lines.filter(|line| *line != "...").map(words) {
-        assert!(printed.lines().any(|own| words(own) == line), "{line}\nis not in\n{printed}");
+    let printed = printed.lines().map(roughly).collect::<Vec<_>>().join("\n");
+    for line in lines.filter(|line| *line != "...").map(roughly) {
+        assert!(printed.lines().any(|own| own == line), "{line}\nis not in\n{printed}");
     }
+    let is_right_match = |line: &&str| {
+        let cells: Vec<_> = line.split(' ').collect();
+        cells.len() > 3 && cells[1] == "match" && cells[0] == cells[3]
+    };
+    assert_eq!(printed.lines().filter(is_right_match).count(), 15, "{printed}");
     insta::assert_snapshot!(printed);
 }
 
