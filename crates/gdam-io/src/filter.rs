@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::error::{excerpt, refuse};
 use crate::names::composed;
 use crate::table::{Numbers, is_missing};
-use crate::time::Moment;
+use crate::time::{Moment, is_date};
 use crate::{Error, Remedy, Result, message};
 
 /// Longer signs come first, so that `<=` is not read as `<`.
@@ -66,6 +66,10 @@ impl Filter {
             Kind::Quoted if by_order && is_missing(cell) => None,
             Kind::Moment(value) => {
                 let moment = Moment::parse(cell).or_else(|| Moment::require(cell).ok());
+                // The season 2010-11 reads as a month, and others of its column as nothing.
+                if moment.is_none() && !by_order && !is_date(cell) {
+                    return Ok(below);
+                }
                 let fault = || {
                     message![what(), format!(" is {}, which is written another way", excerpt(cell))]
                 };

@@ -11,10 +11,15 @@ use crate::error::{excerpt, refuse};
 use crate::{Period, Result};
 
 /// The forms that cannot be mistaken, each with the last unit that it gives. 3/4/2024 can be.
-const DATES: [(&str, Unit); 5] = [
+const DATES: [(&str, Unit); 10] = [
     ("%Y-%m-%d", Unit::Day),
     ("%Y/%m/%d", Unit::Day),
     ("%d.%m.%Y", Unit::Day),
+    ("%d %b %Y", Unit::Day),
+    ("%d %B %Y", Unit::Day),
+    ("%d-%b-%Y", Unit::Day),
+    ("%b %d, %Y", Unit::Day),
+    ("%B %d, %Y", Unit::Day),
     ("%Y-%m", Unit::Month),
     ("%Y/%m", Unit::Month),
 ];
@@ -48,23 +53,28 @@ pub(crate) struct Moment {
 
 impl Moment {
     pub fn parse(text: &str) -> Option<Self> {
-        if !text.starts_with(|c: char| c.is_ascii_digit()) {
-            return None;
-        }
-        let (day, clock) = text.split_once([' ', 'T']).unwrap_or((text, ""));
-        if day.contains(':') {
+        if matches!(text.as_bytes(), [b'0'..=b'9', b':', ..] | [b'0'..=b'9', _, b':', ..]) {
             return Self::on(Date::ZERO, text).map(|time| Self { has_date: false, ..time });
         }
-        let has_year = day.split(['-', '/', '.']).any(|part| part.len() == 4);
-        let (date, unit) = DATES.iter().filter(|_| has_year).find_map(|&(format, unit)| {
-            let read = BrokenDownTime::parse(format, day).ok()?;
-            let year = read.year().filter(|&year| year >= 1000)?;
-            Some((Date::new(year, read.month()?, read.day().unwrap_or(1)).ok()?, unit))
-        })?;
-        match clock.trim_start() {
-            "" => Some(Self { start: date.into(), unit, offset: None, has_date: true }),
-            clock => Self::on(date, clock).filter(|_| unit == Unit::Day),
+        // Most text that is no date is spared the attempts, each of which makes an error.
+        let has_year = text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
+        if !has_year || text.len() < 6 || !text.contains(['-', '/', '.', ' ']) {
+            return None;
         }
+        DATES.iter().find_map(|&(format, unit)| {
+            let (read, length) = BrokenDownTime::parse_prefix(format, text).ok()?;
+            let year = read.year().filter(|&year| year >= 1000)?;
+            let date = Date::new(year, read.month()?, read.day().unwrap_or(1)).ok()?;
+            match text[length..].strip_prefix([' ', 'T']) {
+                Some(clock) if unit == Unit::Day => Self::on(date, clock.trim_start()),
+                _ => (length == text.len()).then(|| Self {
+                    start: date.into(),
+                    unit,
+                    offset: None,
+                    has_date: true,
+                }),
+            }
+        })
     }
 
     fn on(date: Date, clock: &str) -> Option<Self> {
@@ -101,16 +111,16 @@ impl Moment {
             let unit = if digits.len() == 8 { Unit::Day } else { Unit::Second };
             Some(Self { start, unit, offset: None, has_date: true })
         };
-        match Self::parse(cell).filter(Self::has_date).or_else(from_number) {
+        match Self::parse(cell).filter(|moment| moment.has_date).or_else(from_number) {
             Some(moment) => Ok(moment),
+            None if is_date(cell) => refuse!(
+                "{} may have its day or its month first; write dates as 2024-03-31",
+                excerpt(cell)
+            ),
             None => {
                 refuse!("{} is not a date such as 2024-03-31 or 2024-03-31 09:30", excerpt(cell))
             }
         }
-    }
-
-    pub fn has_date(&self) -> bool {
-        self.has_date
     }
 
     /// How this lies to `other`: equal if one is within the other, and `None` if just one has a
@@ -127,6 +137,17 @@ impl Moment {
         let order = parts(start)[..shared].cmp(&parts(other.start)[..shared]);
         (self.has_date == other.has_date).then_some(order)
     }
+}
+
+/// Whether `text` is a date, if only one like 3/4/2024 that cannot be read.
+pub(crate) fn is_date(text: &str) -> bool {
+    let day = text.split(' ').next().unwrap_or_default();
+    let digits =
+        |part: &str| if part.bytes().all(|byte| byte.is_ascii_digit()) { part.len() } else { 0 };
+    let lengths: Vec<_> = day.split(['/', '-']).take(4).map(digits).collect();
+    matches!(lengths[..], [1 | 2, 1 | 2, 4])
+        || day.contains('/') && matches!(lengths[..], [1 | 2, 1 | 2, 2])
+        || Moment::parse(text).is_some_and(|moment| moment.has_date)
 }
 
 /// Names the period that each of many times falls in.

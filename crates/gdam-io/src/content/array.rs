@@ -104,6 +104,12 @@ impl<'a> Array<'a> {
         self.decoder().is_ok()
     }
 
+    /// Whether the values start with little but zeros.
+    pub fn starts_sparse(&mut self) -> Result<bool> {
+        let start = self.reader.fill_buf()?;
+        Ok(16 * start.iter().filter(|&&byte| byte != 0).count() <= start.len())
+    }
+
     /// Whether the values are in the file as they are in memory.
     pub fn holds<T: Real>(&self) -> bool {
         cfg!(target_endian = "little") && self.dtype == format!("<f{}", size_of::<T>())
@@ -114,10 +120,11 @@ impl<'a> Array<'a> {
         let (size, decode) = self.decoder()?;
         let (mut bytes, mut decoded, is_direct) = (Vec::new(), Vec::new(), self.holds::<T>());
         values.truncate(count);
+        // Memory that is only set aside costs nothing, and a lack of it shows at once.
+        limits::reserve(values, count - values.len())?;
         for start in (0..count).step_by(PIECE) {
             let end = count.min(start + PIECE);
             if values.len() < end {
-                limits::reserve(values, end - values.len())?;
                 values.resize(end, T::default());
             }
             if is_direct {

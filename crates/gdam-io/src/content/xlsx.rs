@@ -23,17 +23,20 @@ pub(super) fn read(mut archive: Archive, options: &ReadOptions) -> Result<String
         limits::check("bytes of text in a workbook", strings.size().into(), MAX_STRINGS_BYTES)?;
     }
     let mut workbook = Xlsx::new(archive.into_inner()).map_err(damaged)?;
-    let mut sheets = Vec::new();
+    let mut widths = Vec::new();
     for sheet in workbook.sheets_metadata().to_vec() {
         if sheet.typ == SheetType::WorkSheet {
-            let is_filled =
-                sheet.visible == SheetVisible::Visible && has_cells(&mut workbook, &sheet.name)?;
-            sheets.push((sheet.name, is_filled));
+            let is_visible = sheet.visible == SheetVisible::Visible;
+            let width = if is_visible { width_up_to_two(&mut workbook, &sheet.name)? } else { 0 };
+            widths.push((sheet.name, width));
         }
     }
-    if options.sheet.is_none() && !sheets.iter().any(|sheet| sheet.1) {
+    // Beside a table, a sheet of one column holds remarks.
+    let widest = widths.iter().map(|sheet| sheet.1).max().unwrap_or(0);
+    if options.sheet.is_none() && widest == 0 {
         refuse!("the workbook is empty");
     }
+    let sheets: Vec<_> = widths.into_iter().map(|(name, width)| (name, width == widest)).collect();
     let (name, _) = &sheets[choose(&sheets, "sheet", options.sheet.as_deref(), options)?];
     let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let mut cells = Vec::new();
@@ -61,14 +64,15 @@ pub(super) fn read(mut archive: Archive, options: &ReadOptions) -> Result<String
     Ok(text)
 }
 
-fn has_cells<R: Read + Seek>(workbook: &mut Xlsx<R>, sheet: &str) -> Result<bool> {
-    let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
+fn width_up_to_two<R: Read + Seek>(workbook: &mut Xlsx<R>, sheet: &str) -> Result<usize> {
+    let (mut reader, mut first) = (workbook.worksheet_cells_reader(sheet).map_err(damaged)?, None);
     while let Some(cell) = reader.next_cell().map_err(damaged)? {
-        if *cell.get_value() != DataRef::Empty {
-            return Ok(true);
+        let column = cell.get_position().1;
+        if *cell.get_value() != DataRef::Empty && *first.get_or_insert(column) != column {
+            return Ok(2);
         }
     }
-    Ok(false)
+    Ok(first.is_some().into())
 }
 
 fn written(cell: &DataRef) -> String {

@@ -26,14 +26,16 @@ struct Stack {
     is_last: bool,
 }
 
-pub(super) fn read(array: Array, reading: &mut Reading) -> Result<()> {
+pub(super) fn read(mut array: Array, reading: &mut Reading) -> Result<()> {
     array.len()?;
     let stack = Stack::of(&array, reading)?;
     limits::check("rows", stack.n as u128, MAX_MATRIX_NODES)?;
     limits::check("graphs", stack.count.unwrap_or(1) as u128, MAX_GRAPHS)?;
     let nodes = numbered_nodes(stack.n)?;
     match stack {
-        Stack { count: None, triangle: None, n, .. } if n > MAX_DENSE_NODES => {
+        Stack { count: None, triangle: None, n, .. }
+            if n > MAX_DENSE_NODES && array.starts_sparse()? =>
+        {
             read_as_sparse(array, &nodes, reading)
         }
         _ if array.holds::<f32>() => stack.read::<f32>(array, &nodes, reading),
@@ -178,7 +180,7 @@ fn expand<T: Real>(vector: &[T], n: usize, triangle: Triangle, out: &mut Vec<T>)
     Ok(())
 }
 
-/// A very large matrix is mostly zeros in practice, and these are not kept.
+/// The zeros of a very large matrix are not kept.
 fn read_as_sparse(mut array: Array, nodes: &Arc<[String]>, reading: &mut Reading) -> Result<()> {
     let (mut entries, mut line) = (Vec::new(), Vec::<f64>::new());
     for major in 0..nodes.len() as u32 {

@@ -112,20 +112,14 @@ fn gather<T: Real, const DIRECTED: bool>(
     n: usize,
     matrix: &[T],
 ) -> Option<(Vec<[u32; 2]>, Vec<f64>)> {
-    let is_filled = |value: &T| *value != T::default();
-    let diagonal = matrix.iter().step_by(n + 1).filter(|value| is_filled(value)).count();
-    let mut filled = 0;
-    for block in matrix.chunks(1 << 30) {
-        filled += block.iter().fold(0, |count, value| count + u32::from(is_filled(value))) as usize;
-    }
-    let entries = filled - diagonal;
+    let entries =
+        count_filled(matrix) - (0..n).filter(|u| matrix[u * n + u] != T::default()).count();
     let count = if DIRECTED { entries } else { entries / 2 };
-    let (mut pairs, mut weights) =
-        (limits::filled([0; 2], count).ok()?, limits::filled(0.0, count).ok()?);
-    // Magnitudes compare as their bits do, and the processor is quicker with those.
-    let (mut done, mut largest, mut worst, mut images) = (0, 0_u64, 0_u64, 0);
-    for u in 0..n {
-        let row = &matrix[u * n..][..n];
+    let mut pairs = limits::filled([0; 2], count).ok()?;
+    let mut weights = limits::filled(0.0, count).ok()?;
+    let mut images = limits::filled(T::default(), count).ok()?;
+    let mut done = 0;
+    for (u, row) in matrix.chunks_exact(n.max(1)).enumerate() {
         for start in (if DIRECTED { 0 } else { u + 1 }..n).step_by(64) {
             let mut bits = filled_bits(&matrix[u * n + start..]);
             bits &= u64::MAX >> 64_usize.saturating_sub(n - start);
@@ -134,25 +128,50 @@ fn gather<T: Real, const DIRECTED: bool>(
             }
             let found = done..done + bits.count_ones() as usize;
             done = found.end;
-            for (pair, weight) in pairs.get_mut(found.clone())?.iter_mut().zip(&mut weights[found])
-            {
+            let pairs = pairs.get_mut(found.clone())?;
+            let (weights, images) = (&mut weights[found.clone()], &mut images[found]);
+            if bits & bits.wrapping_add(1) == 0 {
+                // Without gaps, as in a complete graph, these loops vectorise.
+                pairs.iter_mut().zip(start as u32..).for_each(|(pair, v)| *pair = [u as u32, v]);
+                weights.iter_mut().zip(&row[start..]).for_each(|(weight, &x)| *weight = x.into());
+                images.iter_mut().zip(start..).for_each(|(image, v)| *image = matrix[v * n + u]);
+                continue;
+            }
+            for ((pair, weight), image) in pairs.iter_mut().zip(weights).zip(images) {
                 let v = start + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
-                (*pair, *weight) = ([u as u32, v as u32], row[v].into());
-                if !DIRECTED {
-                    let image: f64 = matrix[v * n + u].into();
-                    let gap = image - *weight;
-                    images += usize::from(image.to_bits() << 1 != 0);
-                    largest = largest.max(image.to_bits() << 1);
-                    worst = worst.max(gap.to_bits() << 1);
-                    *weight += gap / 2.0;
-                }
+                (*pair, *weight, *image) = ([u as u32, v as u32], row[v].into(), matrix[v * n + u]);
             }
         }
     }
-    let [worst, largest] = [worst, largest].map(|bits| f64::from_bits(bits >> 1));
-    let is_symmetric = 2 * images == entries && images == done && worst <= ROUNDING * largest;
-    (DIRECTED || is_symmetric).then_some((pairs, weights))
+    // With as many entries below the diagonal as above, those are all among the images.
+    let is_paired = || 2 * done == entries && count_filled(&images) == done;
+    (DIRECTED || is_paired() && average(&mut weights, &images)).then_some((pairs, weights))
+}
+
+#[inline(always)]
+fn count_filled<T: Real>(values: &[T]) -> usize {
+    let mut count = 0;
+    // Narrow sums take fewer vectors.
+    for block in values.chunks(1 << 30) {
+        count += block.iter().fold(0_u32, |sum, &x| sum.wrapping_add(u32::from(x != T::default())))
+            as usize;
+    }
+    count
+}
+
+/// Moves each weight halfway to its image, and says whether they differed by rounding alone.
+#[inline(always)]
+fn average<T: Real>(weights: &mut [f64], images: &[T]) -> bool {
+    // Magnitudes compare as their bits do, which vectorises.
+    let (mut largest, mut worst) = (0, 0);
+    for (weight, &image) in weights.iter_mut().zip(images) {
+        let gap = image.into() - *weight;
+        largest = weight.abs().to_bits().max(largest);
+        worst = gap.abs().to_bits().max(worst);
+        *weight += gap / 2.0;
+    }
+    f64::from_bits(worst) <= ROUNDING * f64::from_bits(largest)
 }
 
 /// A bit for each of the first 64 `values` that is not zero.

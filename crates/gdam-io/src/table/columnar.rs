@@ -6,7 +6,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use crate::error::{excerpt, refuse};
-use crate::{Result, csv_cell, limits, time};
+use crate::{Result, limits, time};
 
 /// Named columns of one length, such as a data frame's.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,7 +46,8 @@ pub(crate) trait Columnar: Sync {
         let columns = (0..names.len()).map(|place| self.column(place, rows));
         let columns = columns.collect::<Result<Vec<_>>>()?;
         let mut text = String::new();
-        push_row(&mut text, names.iter().map(|name| text_cell(name)))?;
+        // Quotes show that a first row of numbers holds names.
+        push_row(&mut text, names.iter().map(|name| quoted(name).into()))?;
         for row in 0..rows {
             let cells = columns.iter().map(|column| match &**column {
                 Column::Numbers(numbers) => numbers[row].to_string().into(),
@@ -58,8 +59,17 @@ pub(crate) trait Columnar: Sync {
     }
 }
 
+/// `text` as a cell that reads back as it is, and not as a comment or several cells.
 pub(crate) fn text_cell(text: &str) -> Cow<'_, str> {
-    if text.is_empty() { "".into() } else { csv_cell(text) }
+    if text.contains(['\t', '\n', '\r', '"']) || text.starts_with(['#', '%', '{', '`', '/']) {
+        quoted(text).into()
+    } else {
+        text.into()
+    }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
 }
 
 /// Appends a line of cells that have their quotes.

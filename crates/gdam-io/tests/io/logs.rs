@@ -45,6 +45,18 @@ fn dates_are_compared_as_dates() {
     gives(table, "--by day", "[2023-06-01] a-b:1 b-c:1 | [10.06.2023] c-d:1");
     refuses(format!("{table}6/1/2023,d,e\n"), "--where day=2023-06-01", "written another way");
 
+    gives(
+        "day,from,to\n4 Mar 2024,a,b\n\"March 5, 2024\",b,c\n",
+        "--where day>2024-03-04",
+        "b-c:1",
+    );
+    gives("season,from,to\n2010-11,a,b\n2012-13,b,c\n", "--where season=2010-11", "a-b:1");
+    refuses(
+        "day,from,to\n3/4/2024,a,b\n",
+        "--every day",
+        "line 2: \"3/4/2024\" may have its day or",
+    );
+
     let zoned = "time,from,to\n2023-06-01T23:30-05:00,a,b\n2023-06-02T01:00Z,b,c\n";
     gives(zoned, "--where time=2023-06-01", "a-b:1");
     gives(zoned, "--where time>2023-06-02T02:00Z", "a-b:1");

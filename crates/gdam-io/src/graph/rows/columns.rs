@@ -3,7 +3,7 @@
 use crate::error::{excerpt, listing, refuse};
 use crate::graph::weights::suggests_weight;
 use crate::table::{Row, find_column, is_index, is_number, is_text, same_name};
-use crate::time::Moment;
+use crate::time::{self, Moment};
 use crate::{Error, GraphBuilder, Note, Period, ReadOptions, Remedy, Result, message};
 
 pub(crate) enum Weight {
@@ -160,7 +160,9 @@ impl Heading<'_> {
         let Some(period) = options.every.or(remembered.map(str::parse).transpose()?) else {
             return Ok(by);
         };
-        let is_time = |column| self.is_mostly(column, |cell| Moment::require(cell).is_ok());
+        let is_time = |column| {
+            self.is_mostly(column, |cell| time::is_date(cell) || Moment::require(cell).is_ok())
+        };
         if let Some(named) = by.iter_mut().find(|by| is_time(by.0)) {
             named.1 = Some(period);
             return Ok(by);
@@ -168,7 +170,7 @@ impl Heading<'_> {
         let dated: Vec<_> = (0..self.width).filter(|&column| self.is_date(column)).collect();
         match dated[..] {
             [only] => by.push((only, Some(period))),
-            [] if options.every.is_none() => {}
+            [] if options.every.is_none() || self.sample.is_empty() => {}
             [] => refuse!(
                 "no column holds dates such as 2024-03-31, which "; Remedy::Option("every"),
                 " needs; ", Remedy::Option("by"), " can name one of Unix times"
@@ -227,7 +229,8 @@ impl Heading<'_> {
     }
 
     fn is_mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
-        2 * self.count(column, test) > self.count(column, |cell| !cell.is_empty())
+        let cells = self.sample.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
+        cells.take(5).map(|cell| if test(cell) { 1 } else { -1 }).sum::<i32>() > 0
     }
 
     pub(super) fn is_numeric(&self, column: usize) -> bool {
@@ -235,7 +238,7 @@ impl Heading<'_> {
     }
 
     pub(super) fn is_date(&self, column: usize) -> bool {
-        self.is_mostly(column, |cell| Moment::parse(cell).is_some_and(|moment| moment.has_date()))
+        self.is_mostly(column, time::is_date)
     }
 
     /// The only column left, if it has no name or one that means a weight.

@@ -46,7 +46,7 @@ book = openpyxl.Workbook()
 calls, matrix = book.active, book.create_sheet("Matrix")
 calls.title = "Calls"
 calls["B1"] = "Calls in March"
-rows = [["source", "target", "weight", "day"], ["a", "b", 1.234, days[0]], [7, "b", 2, days[1]]]
+rows = [["source", "target", "weight", "day"], ["a", "b", 1.234, days[0]], [7, "b", "2", days[1]]]
 for row, cells in enumerate(rows, 3):
     for column, cell in enumerate(cells, 2):
         calls.cell(row, column, cell)
@@ -54,4 +54,5 @@ matrix.append([None, *names])
 for name, row in zip(names, weights.tolist()):
     matrix.append([name, *row])
 book.create_sheet("Empty")
+book.create_sheet("Read me")["A1"] = "Exported in April"
 book.save("book.xlsx")
