@@ -39,6 +39,8 @@ pub enum Note {
     NotSplit(String),
     /// This many rows above the table were skipped.
     TitleSkipped(usize),
+    /// This many rows that start as a comment does had every cell, and were read as edges.
+    CommentsRead(usize),
     /// This column holds an index, a time or text, and is not a channel.
     ColumnSkipped(String),
     /// A small square of numbers made sense in this layout only.
@@ -103,6 +105,9 @@ impl Note {
                 return message![whole, Remedy::Option("by"), " splits them"];
             }
             Self::TitleSkipped(n) => format!("skipped {} above the table", counted(*n, "row")),
+            Self::CommentsRead(n) => {
+                format!("read {} starting with # or % as edges", counted(*n, "full row"))
+            }
             Self::ColumnSkipped(name) => {
                 format!("skipped column {}, which holds an index, a time or text", excerpt(name))
             }
@@ -161,6 +166,7 @@ impl Note {
             | Self::Unseen(n, _)
             | Self::DefaultWeights(n)
             | Self::TitleSkipped(n)
+            | Self::CommentsRead(n)
             | Self::NamesAltered(n) => Some(n),
             _ => None,
         }

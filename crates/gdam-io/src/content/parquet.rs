@@ -38,7 +38,14 @@ impl File {
         let columns = reader.metadata().file_metadata().schema_descr().columns();
         let mut leaves: Vec<_> =
             (0..columns.len()).filter(|&leaf| columns[leaf].max_rep_level() == 0).collect();
-        leaves.sort_by_key(|&leaf| columns[leaf].name() != INDEX);
+        let mut notes =
+            reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+        let pandas = notes.find(|note| note.key == "pandas").and_then(|note| note.value.as_deref());
+        let indices =
+            pandas.and_then(|json| json.split_once("\"index_columns\":")?.1.split(']').next());
+        let is_index =
+            |name: &str| indices.is_some_and(|list| list.contains(&format!("\"{name}\"")));
+        leaves.sort_by_cached_key(|&leaf| !is_index(columns[leaf].name()));
         Ok(Self { reader, leaves })
     }
 

@@ -49,6 +49,11 @@ pub(super) fn choose_array(
         [a, b, c] => b > 1 && (a == b || b == c),
         _ => false,
     };
-    let parts: Vec<_> = arrays.into_iter().map(|(name, shape)| (name, fits(&shape))).collect();
+    // If none fits, the only one that is more than a number has the most telling fault.
+    let any_fits = arrays.iter().any(|(_, shape)| fits(shape));
+    let is_candidate =
+        |shape: &[usize]| if any_fits { fits(shape) } else { shape.iter().any(|&size| size > 1) };
+    let parts: Vec<_> =
+        arrays.into_iter().map(|(name, shape)| (name, is_candidate(&shape))).collect();
     choose(&parts, "variable", options.variable.as_deref(), options)
 }

@@ -124,19 +124,23 @@ impl<'s, 'a> FirstRow<'s, 'a> {
     }
 
     /// Whether pandas could have put `0,1` or `0,1,2` above these numbered nodes. Many true lists
-    /// start `0 1`, so that, and a row with blanks, must also be an unlikely edge.
+    /// start `0,1` or `0 1 2`, so those must also be an unlikely edge.
     fn may_be_from_pandas(&self) -> bool {
         let (row, below) = (self.row, self.below);
         let points = below.iter().filter(|next| next.cell(2).contains(['.', 'e'])).count();
+        // Its columns have a point in every number or in none.
+        if points > 0 && points < below.len() {
+            return false;
+        }
         let is_repeated =
             below.iter().any(|next| (0..2).all(|end| next.cell(end) == row.cell(end)));
-        let is_unlikely = || {
-            is_repeated
-                || below.len() >= ENOUGH_ROWS && (points == below.len() || !self.ends_recur(true))
-        };
-        let is_usual = row.cells.len() > 2 && self.sheet.separator() != Separator::Space;
-        // Its columns have a point in every number or in none.
-        (points == 0 || points == below.len()) && (is_usual || is_unlikely())
+        let is_long = below.len() >= ENOUGH_ROWS;
+        match (row.cells.len() > 2, self.sheet.separator() == Separator::Space) {
+            (true, false) => true,
+            (true, true) => is_repeated || (is_long && points > 0),
+            (false, false) => is_repeated || (is_long && !self.ends_recur(true)),
+            (false, true) => false,
+        }
     }
 
     /// Whether its numbers are unlike those below, as serial numbers and wavelengths are.

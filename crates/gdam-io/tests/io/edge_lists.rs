@@ -225,6 +225,7 @@ fn the_numbers_that_pandas_heads_columns_with_are_not_taken_for_an_edge() {
     refuses(format!("0,1,2\n{rows}"), "", "--header or --no-header");
     gives(format!("0,1,2\n{rows}"), "--header", "0-3:4 1-2:5 2-3:1");
     refuses("0,1\n1,2\n0,1\n2,3\n", "", "--header or --no-header");
+    gives("0 1\n0 1\n2 3\n", "", "0-1:2 2-3:1");
     gives("0,1\n1,2\n2,3\n", "", "0-1:1 1-2:1 2-3:1");
     gives("0,1,2\n1,2,0.5\n2,3,1\n3,4,1\n4,5,1\n", "", "0-1:2 1-2:0.5 2-3:1 3-4:1 4-5:1");
 }

@@ -169,6 +169,7 @@ impl<'a> Table<'a> {
         }
         limits::check("edges", all.edge_count() as u128, MAX_EDGES)?;
         let edges = std::mem::take(&mut all.marked).edges(&all.nodes, all.columns.ends)?;
+        all.builder.note(Note::CommentsRead(edges.len()));
         edges.iter().try_for_each(|row| all.take(row).map_err(|error| error.at_line(row.line)))?;
         Ok(all)
     }
@@ -186,7 +187,9 @@ impl<'a> Table<'a> {
             let is_header = self
                 .header
                 .is_some_and(|names| same_name(row.cell(1), &names[1.min(names.len() - 1)]));
-            return row.check_width(*width).is_err() || has_words || is_header;
+            return row.check_width(*width).is_err()
+                || has_words
+                || (is_header && row.is_comment());
         }
         self.header.is_some_and(|names| {
             row.cell(*source) == names[*source]

@@ -40,7 +40,7 @@ log = pa.table(
 )
 pq.write_table(log, "log.parquet", compression="zstd", row_group_size=3, store_schema=False)
 names = list("abcd")
-pd.DataFrame(weights, index=names, columns=names).to_parquet("matrix.parquet")
+pd.DataFrame(weights, pd.Index(names, name="region"), names).to_parquet("matrix.parquet")
 
 book = openpyxl.Workbook()
 calls, matrix = book.active, book.create_sheet("Matrix")
