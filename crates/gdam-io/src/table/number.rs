@@ -90,6 +90,10 @@ fn parse(cell: &str, mark: Decimal) -> Option<f64> {
 }
 
 fn parse_written(cell: &str, mark: char, grouping: char) -> Option<f64> {
+    // Most cells that are judged are names. Of numbers, only inf and NaN start with a letter.
+    if cell.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return cell.trim().parse().ok();
+    }
     let cell = cell.trim();
     let (sign, digits) = cell.strip_prefix(['-', '−']).map_or((1.0, cell), |rest| (-1.0, rest));
     let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
