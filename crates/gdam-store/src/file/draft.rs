@@ -52,18 +52,22 @@ impl Draft {
 fn create_like(path: &Path, old: Option<&File>) -> io::Result<File> {
     let mut options = File::options();
     options.read(true).write(true).create_new(true);
-    let Some(old) = old.map(File::metadata).transpose()? else { return options.open(path) };
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let file = options.open(path)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, but any member of its group can keep that.
-        fchown(&file, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(&file, None, Some(old.gid())))
-            .ok();
+    match old {
+        #[cfg(unix)]
+        Some(old) => {
+            use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+
+            let (file, old) = (options.mode(0o600).open(path)?, old.metadata()?);
+            // Only root may give a file away, but any member of its group can keep that.
+            fchown(&file, Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(&file, None, Some(old.gid())))
+                .ok();
+            // Another group gets no more than everybody has.
+            let keeps_group = file.metadata()?.gid() == old.gid();
+            let allowed = if keeps_group { !0 } else { !0o070 | (old.mode() & 0o007) << 3 };
+            file.set_permissions(PermissionsExt::from_mode(old.mode() & allowed))?;
+            Ok(file)
+        }
+        _ => options.open(path),
     }
-    file.set_permissions(old.permissions())?;
-    Ok(file)
 }

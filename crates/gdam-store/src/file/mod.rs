@@ -50,13 +50,15 @@ impl Store {
     }
 
     /// Copies the store at `path` to the heap and checks it, so that it needs the file no more.
+    /// It has no [`source`](Self::source), but [`save`](Self::save) knows what it has read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut file = File::open(path).map_err(Error::at(path))?;
         let (name, mut bytes) = (name_of(path), Vec::new());
         let header = Header::read(&name, &file)?;
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(Error::at(path))?;
-        Opened { name, path: Some(path), header, bytes: aligned(bytes) }.latest()?.checked()
+        let store = Opened { name, path: Some(path), header, bytes: aligned(bytes) }.latest()?;
+        Self { source: None, ..store }.checked()
     }
 
     /// The store in the bytes of a file, checked.

@@ -157,6 +157,19 @@ fn many_more_false_contents_are_refused_or_usable() {
 }
 
 #[test]
+fn a_compaction_mends_damage_to_all_but_the_graphs() {
+    let image = Image::of(&Place::with(3).verified());
+    for part in &image.parts[1..] {
+        let mut bytes = image.bytes.clone();
+        bytes[part.start] ^= 1;
+        let place = Place::with_bytes(&bytes);
+        assert!(nearest(&Store::open(&place.path).unwrap(), &numbered(0), 1).is_err());
+        change(&place.path, |edit| edit.compact());
+        assert!(place.bytes() == image.bytes);
+    }
+}
+
+#[test]
 fn a_fit_or_a_calibration_of_another_version_is_made_again() {
     let store = in_memory(under(Geometry::Spectral), (0..Place::MANY).map(numbered).collect());
     let image = Image::of(&store.prepared(quietly()).unwrap());
