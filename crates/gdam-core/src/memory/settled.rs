@@ -42,7 +42,9 @@ impl Landmark {
         let holds = |[away, drift]: [f64; 2]| self.holds(away, drift, next.partition, course);
         let parts = |to: &Weights| {
             let all = self.found.neighbours.iter();
-            Vec::from_iter(all.map(|n| (to.of(n.index) - self.state.of(n.index)).abs() * n.distance))
+            Vec::from_iter(
+                all.map(|n| (to.of(n.index) - self.state.of(n.index)).abs() * n.distance),
+            )
         };
         let parts = [parts(state), parts(&next)];
         if holds(parts.each_ref().map(|parts| parts.iter().sum())) {
@@ -86,5 +88,34 @@ impl Landmark {
             away = next;
         }
         away < room
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::testing::{Draw, cases, graph};
+    use crate::{Geometry, Memory, RecallOptions, Solver, Temperature};
+
+    proptest! {
+        #![proptest_config(cases(60))]
+
+        #[test]
+        fn landmarks_change_no_prediction(seed: u64, max_steps in 1..9_usize, spectral: bool, loose: bool) {
+            let mut draw = Draw::new(seed);
+            let graphs: Vec<_> = (0..8).map(|_| graph(12, draw.edges(12, 0.5, 0.3))).collect();
+            let query = draw.thinned(&graphs[0], 0.4);
+            let geometry = if spectral { Geometry::Spectral } else { Geometry::Paper };
+            let memory = Memory::with_labels(graphs, (0..8).collect(), geometry).unwrap();
+            let steps = if loose { draw.order(24) } else { (0..24).collect() };
+            let temperatures = steps.iter().map(|&step| Temperature::Relative(0.1 * 1.35_f64.powi(step as i32)));
+            let temperatures: Vec<_> = temperatures.collect();
+            let options = RecallOptions { max_steps, tolerance: if loose { 1e-7 } else { 1e-12 }, ..Default::default() };
+            for (&temperature, predicted) in temperatures.iter().zip(memory.sweep(&query, &temperatures, &options).unwrap()) {
+                let end = memory.recall_with(&query, &RecallOptions { temperature, ..options }).unwrap().graph;
+                prop_assert_eq!(memory.nearest(&end, 1, Solver::Dense).unwrap()[0].index, predicted);
+            }
+        }
     }
 }
