@@ -29,7 +29,7 @@ use crate::{Bytes, Geometry, HIDDEN, Laplacian, Result, Solver, View, scan};
 
 pub(super) const WHITENED: Definition = Definition {
     name: "whitened",
-    version: 1 << 8 | scan::VERSION,
+    version: (2 << 8) | scan::VERSION,
     is_operator_norm: false,
     ignores_units: true,
     learns: true,
@@ -52,8 +52,9 @@ const GLANCE: usize = 64;
 /// glance and, above this many columns, keep one byte a value.
 const FALLBACK_FINE_COLUMNS: usize = 4_096;
 
-/// This many vectors are whitened in one pass over the directions.
-const TOGETHER: usize = 24;
+/// One pass over the directions whitens at most this many vectors, and about this many values.
+const TOGETHER: usize = 66;
+const TOGETHER_VALUES: usize = 1 << 20;
 /// A batch of queries holds at most this many of them, and about this many bounds or features.
 const BATCH: usize = 256;
 const BATCH_VALUES: usize = 1 << 24;
@@ -154,9 +155,12 @@ impl Whitened {
     }
 }
 
-/// Shares `count` items out among the threads, in tasks of at most `most`.
-fn task_size(count: usize, most: usize) -> usize {
-    count.div_ceil(rayon::current_num_threads()).clamp(1, most)
+/// Shares `count` vectors of this `width` out evenly among the threads.
+fn task_size(count: usize, width: usize) -> usize {
+    let most = (TOGETHER_VALUES / width).clamp(1, TOGETHER);
+    count
+        .div_ceil(count.div_ceil(most).max(1).next_multiple_of(rayon::current_num_threads()))
+        .max(1)
 }
 
 impl Model for Whitened {
@@ -175,7 +179,7 @@ impl Model for Whitened {
 
     fn write_rows(&self, view: View, range: Range<usize>, rows: &mut [u8]) -> Result<()> {
         let ((edgewise, tangent), width) = (self.layouts(), self.row_bytes());
-        let size = task_size(range.len(), TOGETHER);
+        let size = task_size(range.len(), width / 3);
         rows.par_chunks_mut(size * width).enumerate().try_for_each(|(task, rows)| {
             let (mut visible, mut by_edges, mut by_tangent) = (Vec::new(), Vec::new(), Vec::new());
             for (row, index) in rows.chunks_exact_mut(width).zip(range.start + task * size..) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Features, relative_weights};
 use crate::eigen::decompose;
 use crate::geometry::whitened::numbers::{
-    Function, Matrix, add_scaled, apply, dot, least_eigenvalue, normalise, update,
+    Function, Matrix, add_scaled, apply, dot, inverse_root, least_eigenvalue, normalise, update,
 };
 use crate::geometry::whitened::sample::{Sample, quantile};
 use crate::{Laplacian, Result};
@@ -22,8 +22,8 @@ const LEAST_SIGNED: f32 = 0.1;
 /// The least eigenvalue, as a share of the shift. The larger ones serve if the estimate of the
 /// shift fell so far short that the matrix is not positive definite.
 const FLOORS: [f32; 3] = [0.1, 0.5, 4.0];
-/// A node's values are divided by the root of this plus their squared length over the mean one.
-const NODE_DAMPING: f32 = 3.0;
+/// A node counts half if its values' squared length is this many times the mean one.
+const STRAY: f32 = 2.0;
 /// The reference is the mean of at most this many graphs.
 const REFERENCE_GRAPHS: usize = 64;
 /// A graph is damaged if it is this many times thinner, or rougher, than nearly all the sample.
@@ -171,9 +171,7 @@ impl Tangent {
         let active = factors.iter().filter(|&&square| square > 0.0).count();
         let mean = (factors.iter().sum::<f32>() / active as f32).max(1e-30);
 
-        factors
-            .iter_mut()
-            .for_each(|own| *own = ((NODE_DAMPING + 1.0) / (NODE_DAMPING + *own / mean)).sqrt());
+        factors.iter_mut().for_each(|own| *own = inverse_root(1.0 + (*own / mean / STRAY).powi(3)));
         for (node, &own) in factors.iter().enumerate() {
             let row = &mut features.values[pairs(node)..][..node];
             update(row, &factors, move |value, other| value * own * other);

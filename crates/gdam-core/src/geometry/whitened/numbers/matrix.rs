@@ -27,7 +27,11 @@ pub struct Matrix {
 
 impl Matrix {
     pub fn zeros(height: usize, width: usize) -> Self {
-        let stride = width.max(1).next_multiple_of(PADDING);
+        let mut stride = width.max(1).next_multiple_of(PADDING);
+        // Rows that are a large power of two apart would evict each other from the cache.
+        if stride.is_multiple_of(4 * PADDING) {
+            stride += PADDING;
+        }
         Self { height, width, stride, values: avec![0.0; height * stride] }
     }
 

@@ -13,8 +13,8 @@ use super::features::Features;
 use super::labels::Groups;
 use super::numbers::Matrix;
 use super::space::{Layout, Vector};
+use super::task_size;
 use super::whitening::Metric;
-use super::{TOGETHER, task_size};
 use crate::geometry::{Found, Need, Stored};
 use crate::scan::Block;
 use crate::simd::vectorised;
@@ -54,8 +54,10 @@ impl<'a> Search<'a> {
             let features: Vec<_> = queries.iter().map(|query| &query.1.values[..]).collect();
             self.layout.probes(&features, self.metric)
         };
-        let probes: Vec<_> =
-            queries.par_chunks(task_size(queries.len(), TOGETHER)).map(whiten).collect();
+        let probes: Vec<_> = queries
+            .par_chunks(task_size(queries.len(), self.layout.whitening.width()))
+            .map(whiten)
+            .collect();
         let probes: Vec<_> = probes.iter().flat_map(Matrix::rows).collect();
         let answer = |((bounds, probe), &(graph, features)): ((_, &&[f32]), &(_, &Features))| {
             Query::new(self, graph, probe, bounds).answer(need, features.seen.as_deref())

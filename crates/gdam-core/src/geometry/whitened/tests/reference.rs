@@ -128,9 +128,8 @@ pub fn tangent(graphs: &[Laplacian]) -> Vec<Vector> {
         let share = |node| {
             at(node).map(|(_, x)| x * x).sum::<f64>() * nodes as f64 / (2.0 * x.squared_norm_l2())
         };
-        Col::from_fn(pairs.len(), |e| {
-            4.0 * x[e] / ((3.0 + share(pairs[e].0)) * (3.0 + share(pairs[e].1))).sqrt()
-        })
+        let factor = |node| (1.0 + f64::powi(share(node) / 2.0, 3)).powf(-0.5);
+        Col::from_fn(pairs.len(), |e| x[e] * factor(pairs[e].0) * factor(pairs[e].1))
     };
     logarithms.iter().map(balanced).collect()
 }
