@@ -40,7 +40,7 @@ fn second_scans_are_counted_and_drawn() {
     assert!(evaluation["notes"][0].as_str().unwrap().contains("too small"));
     let strict = &sandbox.json(&format!("{EVAL_BRAINS} --false-accept 0.000001"))[0];
     assert_eq!(strict["verdicts"]["whitened"]["rates"][0]["promised"], 1e-6);
-    assert!(strict["verdicts"]["whitened"]["right_matches"].as_u64() < Some(3));
+    assert!(strict["notes"][0].as_str().unwrap().contains("999999 labels"));
     let page = String::from_utf8(sandbox.read("brains.html")).unwrap();
     assert!(page.contains("impostor (4)") && page.contains("KKI2009_104_2_desikan"));
 

@@ -206,7 +206,7 @@ impl Calibration {
         let (upper, lower) = (upper.0, lower.0);
 
         // Evidence grows as a power of a query's size, so it is its logarithm that is interpolated.
-        let between = |a: f64, b: f64| a.powf(1.0 - down) * b.powf(down);
+        let between = |a: f64, b: f64, down: f64| a.powf(1.0 - down) * b.powf(down);
         let evidence = |rung: &Rung| {
             -rung
                 .strangers
@@ -214,9 +214,12 @@ impl Calibration {
                 .max(f64::MIN_POSITIVE)
                 .ln()
         };
+        // The noise of a loss grows as its square root, so a stricter lower rung counts sooner.
+        let [above, below] = [upper, lower].map(evidence);
+        let evidence = between(above, below, if below < above { down.sqrt() } else { down });
         Reading {
-            p_value: (-between(evidence(upper), evidence(lower))).exp().max(LEAST_P_VALUE),
-            reach: between(upper.reach, lower.reach),
+            p_value: (-evidence).exp().max(LEAST_P_VALUE),
+            reach: between(upper.reach, lower.reach, down),
             added_spread: (upper.added_spread * (1.0 - down).sqrt())
                 .hypot(lower.added_spread * down.sqrt()),
         }

@@ -1,8 +1,7 @@
 //! An evaluation's folds and figures, against really taking graphs out of a memory.
 
 use gdam_core::{
-    Calibration, Error, FalseAccept, Geometry, Judgement, Kind, Laplacian, Memory, Progress,
-    Verdict, View,
+    Calibration, Error, FalseAccept, Geometry, Judgement, Kind, Laplacian, Memory, Progress, View,
 };
 use gdam_eval::{
     Baseline, DistanceMatrix, Matcher, Measured, Probe, Share, Trials, drop_edges, evaluate,

@@ -1,22 +1,23 @@
 //! The figures of an evaluation's page, each with its caption.
 
-use gdam_eval::{Corruption, DistanceMatrix};
+use gdam_eval::{Corruption, DistanceMatrix, Share};
 use gdam_plot::{Chart, Colour, Figure, HeatMap, Series};
 
-use super::{CorruptionCurve, Evaluation, RocPoint};
+use super::{CorruptionCurve, Evaluation};
 use crate::Geometry;
 
 const BINS: usize = 24;
-/// The curves against the false-accept rate start here.
+/// The curves against the false-accept rate start here, and take this many steps to 1.
 const LEAST_RATE: f64 = 1e-3;
+const STEPS: usize = 90;
 
 const GENUINE: Colour = Colour::BLUE;
 const IMPOSTOR: Colour = Colour::ORANGE;
 
 pub(super) fn scores(evaluation: &Evaluation) -> (Figure, &'static str) {
     let right = evaluation.queries.iter().filter(|query| query.correct);
-    let (genuine, impostors): (Vec<f64>, _) =
-        (right.map(|q| q.distance).collect(), &evaluation.impostors);
+    let genuine: Vec<f64> = right.map(|query| query.distance).collect();
+    let impostors: &Vec<f64> = &evaluation.impostors.iter().map(|one| one.first.distance).collect();
     let [low, high] = range(genuine.iter().chain(impostors).copied());
     let width = (high - low) / BINS as f64;
     let mut chart = Chart::new("Distance to the first match", "Share");
@@ -43,20 +44,23 @@ pub(super) fn scores(evaluation: &Evaluation) -> (Figure, &'static str) {
 }
 
 pub(super) fn promise(evaluation: &Evaluation) -> (Figure, &'static str) {
-    let roc = &evaluation.own().roc;
-    let curve = |name: &str, share: fn(&RocPoint) -> f64| {
-        let points = roc.iter().map(|point| (point.rate.max(LEAST_RATE), share(point)));
-        let last = roc.last().map(|point| (1.0, share(point)));
-        Series::line(name, points.chain(last)).without_markers()
+    let rates = || (0..=STEPS).map(|step| LEAST_RATE.powf(1.0 - step as f64 / STEPS as f64));
+    let curve = |name: &str, p_values: Vec<f64>, of: usize| {
+        let share = |rate| Share { count: p_values.iter().filter(|&&p| p <= rate).count(), of };
+        Series::line(name, rates().map(|rate| (rate, share(rate).value()))).without_markers()
     };
-    let promised =
-        (0..=60).map(|step| LEAST_RATE.powf(f64::from(step) / 60.0)).map(|rate| (rate, rate));
-    let chart =
-        Chart::new("False-accept rate", "Share").log_x().x_range(LEAST_RATE, 1.0).y_range(0.0, 1.0);
-    let chart = chart
-        .series(curve("right matches", |point| point.right_matches).colour(GENUINE))
-        .series(curve("strangers accepted", |point| point.strangers_accepted).colour(IMPOSTOR))
-        .series(Series::line("promised", promised).colour(Colour::GREY).dashed().without_markers())
+    let right = evaluation.queries.iter().filter(|query| query.correct).map(|query| query.p_value);
+    let strangers = evaluation.impostors.iter().map(|one| one.judgement.p_value);
+    let promised = Series::line("promised", rates().map(|rate| (rate, rate))).without_markers();
+    let chart = Chart::new("False-accept rate", "Share")
+        .log_x()
+        .y_range(0.0, 1.0)
+        .series(curve("right matches", right.collect(), evaluation.known()).colour(GENUINE))
+        .series(
+            curve("strangers accepted", strangers.collect(), evaluation.impostors.len())
+                .colour(IMPOSTOR),
+        )
+        .series(promised.colour(Colour::GREY).dashed())
         .guide(evaluation.scores.false_accept.get());
     (chart.figure(), "What each rate would give. The upright line is the one in use.")
 }

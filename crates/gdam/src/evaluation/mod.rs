@@ -36,9 +36,9 @@ pub struct Evaluation {
     pub scores: Scores,
     /// How the memory's own geometry answered each query, in order.
     pub queries: Vec<QueryOutcome>,
-    /// The distance from each stranger, given or made, to its first match.
+    /// How it answered the strangers, given or made.
     #[serde(skip)]
-    impostors: Vec<f64>,
+    impostors: Vec<Reply>,
 }
 
 /// How the memory's own geometry answered one query.
@@ -93,7 +93,7 @@ impl Fitted {
         let outcome = |reply| fitted.outcome(trials, reply);
         Ok(Evaluation {
             queries: measured.replies.iter().map(outcome).collect::<Result<_>>()?,
-            impostors: measured.strangers.iter().map(|reply| reply.first.distance).collect(),
+            impostors: measured.strangers,
             scores: measured.scores,
         })
     }

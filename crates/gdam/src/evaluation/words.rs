@@ -54,7 +54,7 @@ impl Evaluation {
     pub fn rate_rows(&self) -> Vec<[String; 4]> {
         let row = |rate: &Promise| {
             let is_chosen = rate.promised == self.scores.false_accept.get();
-            let promised = format!("{}{}", rate.promised, if is_chosen { " (above)" } else { "" });
+            let promised = format!("{}{}", rate.promised, if is_chosen { " (in use)" } else { "" });
             [promised, percent(rate.seen), interval(rate.interval), percent(rate.right_matches)]
         };
         let header = ["false-accept rate", "strangers accepted", "95% interval", "right match"];
@@ -104,7 +104,7 @@ impl Evaluation {
     }
 
     /// The queries whose label is stored.
-    fn known(&self) -> usize {
+    pub(super) fn known(&self) -> usize {
         self.scores.total - self.scores.strangers
     }
 }
