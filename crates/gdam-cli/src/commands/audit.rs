@@ -8,7 +8,7 @@ use clap::Args;
 use gdam::{Finding, Identifiability, Job, Memory, audit_report, edge_name};
 use gdam_plot::number;
 
-use super::check::csv_number;
+use super::check::{csv_number, csv_text};
 use crate::outputs::Protected;
 use crate::terminal::{csv_cell, json_line, note, table, with_progress};
 
@@ -88,9 +88,9 @@ fn print_findings_csv(out: &mut impl Write, findings: &[Finding]) -> io::Result<
     for Finding { kind, id, label, score, evidence, other, suggested_label, nodes, .. } in findings
     {
         let [other, suggested] =
-            [other, suggested_label].map(|text| csv_cell(text.as_deref().unwrap_or_default()));
+            [other, suggested_label].map(|text| csv_text(text.as_deref().unwrap_or_default()));
         let [id, label, evidence, nodes] =
-            [id, label, evidence, &nodes.join(";")].map(|text| csv_cell(text));
+            [id, label, evidence, &nodes.join(";")].map(|text| csv_text(text));
         writeln!(
             out,
             "{},{id},{label},{score:?},{evidence},{other},{suggested},{nodes}",

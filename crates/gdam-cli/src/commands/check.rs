@@ -151,11 +151,16 @@ fn print_csv(out: &mut impl Write, checks: &[gdam::Check]) -> io::Result<()> {
     writeln!(out, "query,score,percentile,nearest,weight_ratio,new_nodes")?;
     for gdam::Check { query, score, percentile, nearest, weight_ratio, new_nodes, .. } in checks {
         let [query, nearest, new_nodes] =
-            [query, nearest, &new_nodes.join(";")].map(|text| csv_cell(text));
+            [query, nearest, &new_nodes.join(";")].map(|text| csv_text(text));
         let [percentile, ratio] = [*percentile, *weight_ratio].map(csv_number);
         writeln!(out, "{query},{score:?},{percentile},{nearest},{ratio},{new_nodes}")?;
     }
     Ok(())
+}
+
+/// Empty text is an empty cell, where `csv_cell` would mark it as a name.
+pub fn csv_text(text: &str) -> String {
+    if text.is_empty() { String::new() } else { csv_cell(text) }
 }
 
 /// Every digit, or an empty cell.

@@ -8,10 +8,10 @@ use clap::Args;
 use gdam::{Completion, Entry, Job, Memory, Seen, completion_report, some_names};
 use gdam_plot::number;
 
-use super::check::{csv_number, listed};
+use super::check::{csv_number, csv_text, listed};
 use crate::outputs::{Protected, Writing};
 use crate::reading::Reading;
-use crate::terminal::{csv_cell, json_line, table, with_progress};
+use crate::terminal::{json_line, table, with_progress};
 
 #[derive(Args)]
 pub struct Complete {
@@ -99,7 +99,7 @@ fn print_csv(out: &mut impl Write, completions: &[Completion]) -> io::Result<()>
     for done in completions {
         let copy_of = done.copy_of.as_deref().unwrap_or_default();
         let [query, unseen, copy_of] =
-            [&done.query, &done.unseen_nodes.join(";"), copy_of].map(csv_cell);
+            [&done.query, &done.unseen_nodes.join(";"), copy_of].map(csv_text);
         let [expected, relative] = [done.expected_error, done.relative_error].map(csv_number);
         writeln!(out, "{query},{unseen},{expected},{relative},{copy_of}")?;
     }

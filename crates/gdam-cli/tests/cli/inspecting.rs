@@ -44,11 +44,28 @@ fn page(sandbox: &Sandbox, command: &str) -> String {
 #[test]
 fn check_prints_scores_and_changes() {
     let sandbox = with_days("");
-    assert_snapshot!(sandbox.ok("check s.gdam storm.csv").stdout, @"");
-    assert_snapshot!(sandbox.ok("check s.gdam calm.csv storm.csv").stdout, @"");
+    assert_snapshot!(sandbox.ok("check s.gdam storm.csv").stdout, @"
+    storm: percentile 100.0 (score 0.2713), 0.5692 times the usual weight, nearest to 1
+    new nodes: <b>
+
+          changed most  nearest  query  change
+    node  JFK                52      3     -49
+    node  LAX                31      3     -28
+    node  BOS                83     62     -21
+    node  ORD                62     71      +9
+    node  <b>                 0      9      +9
+    edge  JFK – LAX          31      3     -28
+    edge  BOS – JFK          21      0     -21
+    edge  ORD – <b>           0      9      +9
+    ");
+    assert_snapshot!(sandbox.ok("check s.gdam calm.csv storm.csv").stdout, @"
+    query   score  percentile  weight ratio  nearest  changed most  new nodes
+    calm   0.0098         0.0        0.9923  6        BOS 92 → 93
+    storm  0.2713       100.0        0.5692  1        JFK 52 → 3    <b>
+    ");
     let csv = sandbox.ok("check s.gdam storm.csv --csv").stdout;
     assert!(
-        csv.starts_with("query,score,percentile,nearest,weight_ratio,new_nodes\nstorm,0.3"),
+        csv.starts_with("query,score,percentile,nearest,weight_ratio,new_nodes\nstorm,0.27"),
         "{csv}"
     );
     let storm = &sandbox.json("check s.gdam storm.csv")[0];
@@ -108,8 +125,24 @@ fn compare_lists_changes_with_signs_and_directions() {
     let sandbox = Sandbox::new();
     sandbox.write_edges("a.csv", "x,y,5\ny,x,2\ny,z,1");
     sandbox.write_edges("b.csv", "x,y,-1\ny,x,3\ny,z,1");
-    assert_snapshot!(sandbox.ok("compare a.csv b.csv --directed").stdout, @"");
-    assert_snapshot!(sandbox.ok("compare a.csv b.csv --directed --csv").stdout, @"");
+    assert_snapshot!(sandbox.ok("compare a.csv b.csv --directed").stdout, @"
+    measure           value  meaning
+    distance             12  ‖L_A − L_B‖op
+    eigenvalue error  3.378  the most that any eigenvalue differs
+
+          changed most  A   B  change
+    node  x             7   2      -5
+    node  y             8   3      -5
+    edge  x → y         5  -1      -6
+    edge  y → x         2   3      +1
+    ");
+    assert_snapshot!(sandbox.ok("compare a.csv b.csv --directed --csv").stdout, @"
+    kind,source,target,before,after
+    node,x,,7.0,2.0
+    node,y,,8.0,3.0
+    edge,x,y,5.0,-1.0
+    edge,y,x,2.0,3.0
+    ");
     assert!(page(&sandbox, "compare a.csv b.csv --directed").contains("5 → −1"));
     sandbox.refuses("compare a.csv b.csv --report a.csv", &["a.csv"]);
 }
@@ -149,7 +182,24 @@ fn audit_names_each_fault() {
     let build = r"build s.gdam study --label '(\d+)_' --force";
     sandbox.ok(build);
     assert!(sandbox.json("audit s.gdam").is_empty());
-    assert_snapshot!(sandbox.ok("audit s.gdam").stdout, @"");
+    assert_snapshot!(sandbox.ok("audit s.gdam").stdout, @"
+    No findings.
+
+    I_diff 16.1, discriminability 1.000, over 24 graphs with 12 labels
+
+          tells labels apart               ICC
+    node  n9                             0.980
+    node  n10                            0.980
+    node  n1                             0.979
+    node  n4                             0.978
+    node  n8                             0.977
+    edge  n9 – n10                       0.991
+    edge  n0 – n1                        0.990
+    edge  n6 – n10                       0.990
+    edge  n10 – n13                      0.990
+    edge  n2 – n4                        0.989
+    edge  the best with shuffled labels  0.428
+    ");
     assert_eq!(sandbox.json("audit s.gdam --identifiability")[0]["discriminability"], 1.0);
 
     let [a, b, c, d] =
@@ -169,7 +219,11 @@ fn audit_names_each_fault() {
     );
     assert_eq!((&of("1_2")["suggested_label"], &of("2_2")["other"]), (&json!("2"), &json!("1_1")));
     let csv = sandbox.ok("audit s.gdam --csv").stdout;
-    assert_snapshot!(csv.lines().take(3).collect::<Vec<_>>().join("\n"), @"");
+    assert_snapshot!(csv.lines().take(3).collect::<Vec<_>>().join("\n"), @"
+    kind,id,label,score,evidence,other,suggested_label,nodes
+    duplicate,4_1,4,1.0,\"the same as 3_1, up to scale\",3_1,,
+    missing_nodes,5_1,5,1.0,\"no edges at node n7, unlike most graphs\",,,n7
+    ");
     assert!(page(&sandbox, "audit s.gdam").contains("6 findings among 24 graphs"));
 }
 
@@ -199,8 +253,14 @@ fn complete_keeps_what_was_measured_and_estimates_the_rest() {
     );
     assert!(estimated.len() == 1 && (estimated[0][2].as_f64().unwrap() - 35.5).abs() < 0.01);
     assert_eq!(sandbox.json("compare done/old.csv days/4.csv")[0]["distance"], 0.0);
-    assert_snapshot!(sandbox.ok("complete s.gdam old.csv --out o.csv").stdout, @"");
-    assert_snapshot!(sandbox.ok("complete s.gdam old.csv --out o.csv --csv").stdout, @"");
+    assert_snapshot!(sandbox.ok("complete s.gdam old.csv --out o.csv").stdout, @"
+    query  unseen nodes  expected error  of the mean's
+    old    LAX                        0           0.00  copied from 4, which has the same measured edges
+    ");
+    assert_snapshot!(sandbox.ok("complete s.gdam old.csv --out o.csv --csv").stdout, @"
+    query,unseen_nodes,expected_error,relative_error,copy_of
+    old,LAX,0.0,0.0,4
+    ");
     assert!(page(&sandbox, "complete s.gdam new.csv --out o.csv").contains("Estimated"));
 }
 

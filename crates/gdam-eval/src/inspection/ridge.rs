@@ -23,8 +23,9 @@ pub(super) struct Ridge {
 }
 
 impl Ridge {
-    /// Leaving one sample out in turn, takes the largest penalty whose error is within a standard
-    /// error of the least. An infinite one predicts the mean. `targets` has a row for each sample.
+    /// Leaving one sample out in turn, takes the penalty of the least error. Unless that clearly
+    /// beats an infinite one, which predicts the mean, it takes the largest within a standard error.
+    /// `targets` has a row for each sample.
     pub(super) fn new(
         products: &Mat<f64>,
         targets: &Mat<f64>,
@@ -59,7 +60,10 @@ impl Ridge {
         let loss = |tried: &(f64, Vec<f64>)| mean(tried.1.iter().copied());
         let best = tried.iter().min_by(|a, b| loss(a).total_cmp(&loss(b)));
         let mut from_largest = [&plain].into_iter().chain(tried.iter().rev());
-        let chosen = best.and_then(|best| from_largest.find(|other| !is_lower(&best.1, &other.1)));
+        let chosen = best.and_then(|best| match standard_gain(&best.1, &plain.1) > 2.0 {
+            true => Some(best),
+            false => from_largest.find(|other| standard_gain(&best.1, &other.1) <= 1.0),
+        });
         let chosen = chosen.unwrap_or(&plain);
         Ok(Self {
             vectors: vectors.to_owned(),
@@ -106,10 +110,16 @@ fn left_out_errors(
         .collect()
 }
 
-/// Whether `errors` are below `others` on average, by more than the standard error of that.
-fn is_lower(errors: &[f64], others: &[f64]) -> bool {
-    let gains = errors.iter().zip(others).map(|(error, other)| other - error);
-    let gain = mean(gains.clone());
-    let variance = mean(gains.map(|one| (one - gain).powi(2)));
-    errors.len() > 2 && gain > (variance / (errors.len() - 1) as f64).sqrt()
+/// By how many standard errors `errors` are below `others`: as they are, or each as a share, which
+/// a few wild samples cannot swamp. It is 0 for two samples or fewer.
+fn standard_gain(errors: &[f64], others: &[f64]) -> f64 {
+    let standard = |gain: fn(f64, f64) -> f64| {
+        let gains = errors.iter().zip(others).map(|(&error, &other)| gain(error, other));
+        let average = mean(gains.clone());
+        let variance = mean(gains.map(|gain| (gain - average).powi(2)));
+        average / (variance / (errors.len() - 1) as f64).sqrt()
+    };
+    let plain = standard(|error, other| other - error);
+    let relative = standard(|error, other| (other - error) / (other + error));
+    if errors.len() > 2 { plain.max(relative).max(0.0) } else { 0.0 }
 }

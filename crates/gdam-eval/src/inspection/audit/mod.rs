@@ -72,7 +72,7 @@ pub enum Fault {
         nearest: usize,
         /// Its score as [`check`](super::check) would give it.
         difference: f64,
-        /// The median of all graphs' scores.
+        /// The median of all graphs' scores; if it is alone in its label, without their own labels.
         usual: f64,
     },
 }
@@ -100,7 +100,7 @@ pub fn audit(index: &Index) -> Result<Audit> {
     for batch in &batches {
         let table = Table::of_stored(&layout, view, &batch.graphs)?;
         let products = table.square(Block::products, view.progress)?;
-        scores.extend(outliers::scores(&batch.graphs, &table, &products, view.progress)?);
+        scores.extend(outliers::scores(batch, &table, &products, view.progress)?);
         if identifiability.is_none() && batch.can_be_tested() {
             identifiability = Some(Identifiability::new(view, &layout, batch, &table, &products));
         }
