@@ -1,5 +1,5 @@
 //! Eigenvalues alone. faer makes the matrix tridiagonal; the QL iteration on that is done here
-//! without square roots, which takes a third of the time of faer's.
+//! without square roots, which takes less than half the time of faer's.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::tridiag::{tridiag_in_place, tridiag_in_place_scratch};

@@ -1,5 +1,5 @@
-//! AVX2, AVX-VNNI and AVX-512 VNNI, which no safe wrapper offers. They are ten to fifty times as
-//! fast as the plain kernel.
+//! AVX2, AVX-VNNI and AVX-512 VNNI. In a batch the last is five times as fast as the first, and twice
+//! as fast as numkong's 8-bit product.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
