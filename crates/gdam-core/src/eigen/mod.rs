@@ -87,7 +87,9 @@ pub(crate) fn decompose(order: usize, matrix: &[f64], with: ComputeEigenvectors)
     }
     // faer squares entries before it rescales them.
     let scale = normalising_power_of_two(largest_magnitude(matrix));
-    let scaled = Mat::from_fn(order, order, |row, column| scale * matrix[column * order + row]);
+    // Entries far below the rounding of the largest change nothing, and can keep it from converging.
+    let entry = |value: f64| if value.abs() < 1e-30 { 0.0 } else { value };
+    let scaled = Mat::from_fn(order, order, |u, v| entry(scale * matrix[v * order + u]));
     let mut values = Diag::zeros(order);
     let mut vectors = (with == ComputeEigenvectors::Yes).then(|| Mat::zeros(order, order));
     let scratch = evd::self_adjoint_evd_scratch::<f64>(order, with, Par::Seq, Default::default());
