@@ -33,7 +33,7 @@ pub struct Loss {
 
 /// How a graph fits a query, on the nodes that both have seen.
 pub struct Comparison {
-    /// 1 − cos between their weights.
+    /// 1 − cos between their weights or, if the query has none, the graph's number of edges.
     pub misfit: f64,
     pub has_same_edges: bool,
 }
@@ -74,11 +74,12 @@ impl Loss {
         let (shared, product, shared_square) = on_shared(&query, graph);
         let counted = shared_square + self.absence * (square - shared_square).max(0.0);
         let has_same_edges = shared == query.edge_count() && shared as f64 == edges;
-        let cosine = match shared {
-            0 => f64::from(has_same_edges),
-            _ => product / (square_of(&query) * counted).sqrt().max(1e-300),
+        let misfit = match query.edge_count() {
+            // The fewer edges a graph has, the likelier it is to lose them all.
+            0 => edges,
+            _ => 1.0 - product / (square_of(&query) * counted).sqrt().max(1e-300),
         };
-        Ok(Comparison { misfit: (1.0 - cosine).max(0.0) + LEAST_MISFIT, has_same_edges })
+        Ok(Comparison { misfit: misfit.max(0.0) + LEAST_MISFIT, has_same_edges })
     }
 }
 

@@ -85,6 +85,13 @@ fn one_two_or_identical_graphs_keep_strangers_away() {
 }
 
 #[test]
+fn a_query_that_has_lost_every_edge_finds_the_smallest_graph() {
+    let mut graphs = Draw::new(8).family(0, 20, 8);
+    graphs.push(graph(20, graphs[0].edges().take(1)));
+    assert_eq!(nearest(&labelled(&graphs, 0..), &Laplacian::empty(20).unwrap()).index, 8);
+}
+
+#[test]
 fn an_empty_graph_is_near_nothing_but_itself() {
     for family in [0, 4] {
         let mut draw = Draw::new(3);

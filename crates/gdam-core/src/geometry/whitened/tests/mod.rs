@@ -132,7 +132,7 @@ proptest! {
         let queries = damage.map(|(dropped, noise, unseen)| draw.damaged(&graphs[0], dropped, noise, unseen));
         let found = index.nearest_many(&queries, top, Solver::Fast).unwrap();
         let contenders = index.contenders(&queries).unwrap();
-        for ((all, found), (first, rival)) in index.distances(&queries, Solver::Fast).unwrap().iter().zip(found).zip(contenders) {
+        for ((all, found), crate::Contenders { first, rival, .. }) in index.distances(&queries, Solver::Fast).unwrap().iter().zip(found).zip(contenders) {
             prop_assert!((0..count).all(|k| all[k].is_finite() == (labels[k] != HIDDEN)));
             let mut sorted = all.clone();
             sorted.sort_by(f64::total_cmp);
