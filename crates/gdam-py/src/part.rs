@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gdam::{Entry, Input, Inputs, NamedGraph};
 use gdam_io::{Column, Loader, Real, Table, message, named_nodes};
-use numpy::{Element, PyReadonlyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use numpy::{Element, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 

@@ -32,7 +32,7 @@ def real(values: Any) -> Floats:
     array = _of_numbers(np.asanyarray(values))
     if isinstance(array, np.ma.MaskedArray):
         array = np.ma.filled(array.astype(np.float64), np.nan)
-    return np.require(array, np.float64, "CAE")
+    return np.require(array, np.float64, ["C", "A", "E"])
 
 
 def only(results: list[T], batch: str = "") -> T:

@@ -110,7 +110,8 @@ class Memory(Collection):
         results: Results[Result] = Results()
         for verdict, found, measures, native in answers:
             graph = Graph(found[0][0], found[0][1], native, objects)
-            results.append(Result(*verdict, [*starmap(Match, found)], *measures, graph))
+            fields = *verdict, [*starmap(Match, found)], *measures, graph
+            results.append(Result(*fields))
         return results
 
     def _alignment(

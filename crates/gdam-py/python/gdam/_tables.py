@@ -35,7 +35,7 @@ def columns(table: Any) -> list[tuple[str, NDArray[Any], list[str] | None]]:
     else:
         found = [(column.name, _of_polars(column)) for column in table.lazy().collect()]
     usable = ((str(name), *cells) for name, cells in found if cells is not None)
-    return [(name, np.require(cells, None, "CA"), texts) for name, cells, texts in usable]
+    return [(name, np.require(cells, None, ["C", "A"]), texts) for name, cells, texts in usable]
 
 
 def numbers(table: Any) -> Floats:
