@@ -16,7 +16,8 @@ type Measures = (usize, &'static str, f64, f64, f64, f64, f64);
 
 impl From<Answer> for Fields {
     fn from(mut answer: Answer) -> Self {
-        let (query, matches) = (std::mem::take(&mut answer.query), std::mem::take(&mut answer.matches));
+        let (query, matches) =
+            (std::mem::take(&mut answer.query), std::mem::take(&mut answer.matches));
         let Answer { judgement, guarantee, .. } = &answer;
         Self(
             (query, judgement.verdict.name(), judgement.reason.to_string(), guarantee.to_string()),

@@ -79,7 +79,8 @@ impl Fitted {
             None => (None, Report(report)),
             Some((request, aligning)) => {
                 let (inputs, report) = (request.inputs()?, request.report(report)?);
-                let queries = compute(py, |job| self.0.labelled_queries(inputs, &aligning.into(), job));
+                let queries =
+                    compute(py, |job| self.0.labelled_queries(inputs, &aligning.into(), job));
                 (Some(queries?), report)
             }
         };
@@ -94,7 +95,13 @@ impl Fitted {
         })
     }
 
-    fn check(&self, py: Python, request: Request, aligning: Aligning, report: Option<PathBuf>) -> PyResult<String> {
+    fn check(
+        &self,
+        py: Python,
+        request: Request,
+        aligning: Aligning,
+        report: Option<PathBuf>,
+    ) -> PyResult<String> {
         let (inputs, report) = (request.inputs()?, request.report(report)?);
         compute(py, |job| {
             let checks = self.0.check(inputs, &Alignment::from(aligning).seen, job)?;
@@ -142,7 +149,10 @@ impl Fitted {
         exact: bool,
     ) -> PyResult<Matrix<'py>> {
         let options = AnswerOptions { exact, ..AnswerOptions::default() };
-        table(py, self.ask(py, request, aligning.into(), move |all, job| all.distances(&options, job))?)
+        table(
+            py,
+            self.ask(py, request, aligning.into(), move |all, job| all.distances(&options, job))?,
+        )
     }
 
     fn gibbs_weights(
@@ -151,25 +161,18 @@ impl Fitted {
         request: Request,
         beta: Option<f64>,
     ) -> PyResult<Vec<Vec<f64>>> {
-        self.ask(py, request, Alignment::default(), move |all, job| all.gibbs_weights(&at(beta), job))
+        self.ask(py, request, Alignment::default(), move |all, job| {
+            all.gibbs_weights(&at(beta), job)
+        })
     }
 
-    fn energies(
-        &self,
-        py: Python,
-        request: Request,
-        beta: Option<f64>,
-    ) -> PyResult<Vec<f64>> {
+    fn energies(&self, py: Python, request: Request, beta: Option<f64>) -> PyResult<Vec<f64>> {
         self.ask(py, request, Alignment::default(), move |all, job| all.energies(&at(beta), job))
     }
 
-    fn steps(
-        &self,
-        py: Python,
-        request: Request,
-        beta: Option<f64>,
-    ) -> PyResult<Vec<Graph>> {
-        let steps = self.ask(py, request, Alignment::default(), move |all, job| all.steps(&at(beta), job))?;
+    fn steps(&self, py: Python, request: Request, beta: Option<f64>) -> PyResult<Vec<Graph>> {
+        let steps =
+            self.ask(py, request, Alignment::default(), move |all, job| all.steps(&at(beta), job))?;
         Ok(steps.into_iter().map(Graph::from).collect())
     }
 }

@@ -33,6 +33,7 @@ mod _native {
     fn add_constants(module: &Bound<PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("GEOMETRY", gdam::Geometry::default().name())?;
+        module.add("MAX_GRAPHS", gdam_io::MAX_GRAPHS)?;
         module.add("TOP", gdam::AnswerOptions::default().top)?;
         module.add("FALSE_ACCEPT", gdam::FalseAccept::default().get())
     }

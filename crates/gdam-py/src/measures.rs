@@ -58,7 +58,12 @@ pub fn read(py: Python, request: Request) -> PyResult<Vec<Item>> {
 }
 
 #[pyfunction]
-pub fn compare(py: Python, request: Request, tau: f64, report: Option<PathBuf>) -> PyResult<String> {
+pub fn compare(
+    py: Python,
+    request: Request,
+    tau: f64,
+    report: Option<PathBuf>,
+) -> PyResult<String> {
     let (report, [a, b]) = (request.report(report)?, exactly(py, &request)?);
     compute_apart(py, move |job| {
         let comparison = gdam::compare(a.graph, b.graph, tau)?;
@@ -120,7 +125,9 @@ fn square(graphs: &[Laplacian], solver: Solver, job: &Job) -> Result<Vec<f64>> {
     table.try_reserve_exact(count * count).map_err(|cause| gdam_io::message![cause.to_string()])?;
     table.resize(count * count, 0.0);
     let fill = |(row, cells): (usize, &mut [f64])| -> Result<()> {
-        for (others, cells) in graphs[..row].chunks(ROW_PIECE).zip(cells[..row].chunks_mut(ROW_PIECE)) {
+        for (others, cells) in
+            graphs[..row].chunks(ROW_PIECE).zip(cells[..row].chunks_mut(ROW_PIECE))
+        {
             job.progress().check()?;
             cells.copy_from_slice(&graphs[row].distances_to(others, solver)?);
         }

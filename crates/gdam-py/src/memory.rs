@@ -77,7 +77,12 @@ impl Memory {
         self.changed(py, |memory, job| memory.add(inputs, &AddOptions { replace, mean }, job))
     }
 
-    fn remove(&self, py: Python, patterns: Vec<String>, keep_last: Option<usize>) -> PyResult<Self> {
+    fn remove(
+        &self,
+        py: Python,
+        patterns: Vec<String>,
+        keep_last: Option<usize>,
+    ) -> PyResult<Self> {
         self.changed(py, |memory, job| memory.remove(&patterns, keep_last, job).map(drop))
     }
 
@@ -111,7 +116,8 @@ impl Memory {
             let checked = |entry| job.progress().check().map_err(Into::into).and(entry);
             let entries: Vec<_> = self.0.entries(&patterns)?.map(checked).collect::<Result<_>>()?;
             if let Some(path) = &out {
-                let output = Output { path, format: format.map(str::parse).transpose()?, inputs: &[] };
+                let output =
+                    Output { path, format: format.map(str::parse).transpose()?, inputs: &[] };
                 output.write(self.0.entries_for(&output, &patterns)?, job)?;
             }
             Ok(entries.into_iter().map(to_item).collect())

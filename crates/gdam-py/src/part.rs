@@ -106,12 +106,15 @@ impl Part<'_> {
             Data::Network(is_directed, ends, attributes) => {
                 let (nodes, pairs) = (self.nodes.clone().unwrap_or_default(), pairs(ends)?);
                 self.graphs(move |loader| {
-                    let weights = weights(loader, attributes)?.iter().chain(std::iter::repeat(&1.0));
+                    let weights =
+                        weights(loader, attributes)?.iter().chain(std::iter::repeat(&1.0));
                     let edges = pairs.zip(weights).map(|((u, v), &w)| (u, v, w));
                     Ok(vec![loader.network(&nodes, edges, *is_directed)?])
                 })
             }
-            Data::Table(table) => vec![Input::Entries(self.placed(|loader| loader.table("", table)))],
+            Data::Table(table) => {
+                vec![Input::Entries(self.placed(|loader| loader.table("", table)))]
+            }
         })
     }
 
@@ -121,7 +124,9 @@ impl Part<'_> {
     ) -> PyResult<Vec<Input<'a>>> {
         let (nodes, values) = (self.nodes.as_ref(), array.as_slice()?);
         Ok(match array.shape() {
-            &[_, n, columns] if n == columns && n > 0 => Inputs::stack(values, n, nodes.cloned()).map_err(exception)?.parts,
+            &[_, n, columns] if n == columns && n > 0 => {
+                Inputs::stack(values, n, nodes.cloned()).map_err(exception)?.parts
+            }
             &[n, columns] if n == columns && n > 0 => {
                 self.graphs(move |loader| loader.stack(nodes, n, values, None))
             }
@@ -160,7 +165,8 @@ fn weights<'a>(
     loader: &mut Loader,
     attributes: &'a [(String, Option<Vec<f64>>)],
 ) -> gdam_io::Result<&'a [f64]> {
-    let kinds: Vec<_> = attributes.iter().map(|(name, all)| (name.as_str(), all.is_some())).collect();
+    let kinds: Vec<_> =
+        attributes.iter().map(|(name, all)| (name.as_str(), all.is_some())).collect();
     match loader.weight_attribute(&kinds)?.map(|place| &attributes[place]) {
         None => Ok(&[]),
         Some((_, Some(values))) => Ok(values),

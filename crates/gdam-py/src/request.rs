@@ -18,7 +18,8 @@ impl FromPyObject<'_, '_> for Options {
     fn extract(keywords: Borrowed<PyAny>) -> PyResult<Self> {
         let mut options = Vec::new();
         for (name, values) in keywords.extract::<Vec<(String, Vec<String>)>>()? {
-            let repeats = SETTINGS.iter().any(|s| s.name == name && matches!(s.takes, Takes::Many(_)));
+            let repeats =
+                SETTINGS.iter().any(|s| s.name == name && matches!(s.takes, Takes::Many(_)));
             let values = if repeats { values } else { vec![values.join(",")] };
             options.extend(values.into_iter().map(|value| (name.clone(), value)));
         }
@@ -80,7 +81,11 @@ impl Request<'_> {
 pub struct Report(pub Option<PathBuf>);
 
 impl Report {
-    pub fn write(&self, job: &gdam::Job, page: impl FnOnce() -> gdam::Result<String>) -> gdam::Result<()> {
+    pub fn write(
+        &self,
+        job: &gdam::Job,
+        page: impl FnOnce() -> gdam::Result<String>,
+    ) -> gdam::Result<()> {
         let Some(path) = &self.0 else { return Ok(()) };
         let page = page()?;
         job.progress().check()?;

@@ -84,7 +84,8 @@ fn idle_pools(_: Python) -> MutexGuard<'static, Vec<ThreadPool>> {
     static OWNER: Mutex<u32> = Mutex::new(0);
     static POOLS: Mutex<Vec<ThreadPool>> = Mutex::new(Vec::new());
     let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
-    let (mut owner, current) = (OWNER.lock().unwrap_or_else(PoisonError::into_inner), process::id());
+    let (mut owner, current) =
+        (OWNER.lock().unwrap_or_else(PoisonError::into_inner), process::id());
     if std::mem::replace(&mut *owner, current) != current {
         // A forked process has none of their threads, and dropping a pool would signal those.
         std::mem::forget(std::mem::take(&mut *pools));
@@ -100,7 +101,7 @@ fn warn(py: Python, note: &Message) -> PyResult<()> {
     {
         (frame, level) = (frame.getattr("f_back")?, level + 1);
     }
-    let text = CString::new(worded(note).replace('\0', "\\0"))?;
+    let text = CString::new(worded(note))?;
     PyErr::warn(py, &py.get_type::<InputWarning>(), &text, level)
 }
 
@@ -114,9 +115,15 @@ pub fn exception(error: impl Into<Error>) -> PyErr {
     }
 }
 
+/// Remedies as keywords, and nothing of a user's names that could steer a terminal.
 fn worded(message: &Message) -> String {
-    message.worded(|remedy| match remedy {
+    let text = message.worded(|remedy| match remedy {
         Remedy::Option("except") => "except_=".into(),
         _ => remedy.as_keyword(),
-    })
+    });
+    let turns = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers = |c: char| (c.is_control() && c != '\n') || turns(c);
+    text.chars()
+        .map(|c| if steers(c) { c.escape_default().to_string() } else { c.into() })
+        .collect()
 }

@@ -8,6 +8,9 @@ from conftest import ROOT
 
 import gdam
 
+# What the README leaves to its reader.
+GIVEN = "graphs = [[[0, 1], [1, 0]], [[0, 0], [0, 0]]]; names = ['a', 'b']; query = graphs[0]"
+
 
 def test_the_package_example():
     assert doctest.testmod(gdam) == (0, 6)
@@ -28,4 +31,4 @@ def test_the_examples_of_a_page_run(page, tmp_path):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert examples
     (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
-    subprocess.run([sys.executable, "-c", "\n".join(examples)], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-c", "\n".join([GIVEN, *examples])], cwd=tmp_path, check=True)

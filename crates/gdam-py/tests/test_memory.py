@@ -118,9 +118,13 @@ def test_the_guarantee_is_the_operator_norm_to_the_first_match(memory, graphs, q
 
 
 def test_a_match_is_a_p_value_within_the_rate(memory, queries):
-    p_value = memory.recall(queries[0]).p_value
-    assert memory.recall(queries[0], false_accept=p_value * 1.01).verdict == "match"
-    assert memory.recall(queries[0], false_accept=p_value * 0.99).verdict != "match"
+    blends = [share * queries[0] + (1 - share) * queries[1] for share in np.linspace(0, 1, 41)]
+    accepted = []
+    for rate in [1e-5, 0.9]:
+        results = memory.recall_many(blends, false_accept=rate)
+        assert all((result.verdict == "match") == (result.p_value <= rate) for result in results)
+        accepted.append(sum(result.verdict == "match" for result in results))
+    assert accepted[0] < accepted[1]
 
 
 def test_among_and_except_choose_the_candidates(memory, queries):

@@ -70,6 +70,7 @@ QUESTIONS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*already stored")
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_each_result_is_shown_with_names_as_text(graphs, question, tmp_path):
     memory, nodes = gdam.Memory(), [*range(29), MARKUP]
@@ -108,3 +109,9 @@ def test_a_report_never_replaces_an_input(memory, queries, tmp_path):
     memory["g0"].write(path, to="csv")
     with pytest.raises(ValueError, match="an input"):
         memory.recall(path, report=path)
+
+
+def test_a_warning_cannot_steer_a_terminal(memory):
+    with pytest.warns(gdam.InputWarning) as caught:
+        memory.recall_many(nx.path_graph([0, 1, "moon"]), ids="\x1b[2J\u202e", drop_unknown=True)
+    assert all(str(warning.message).isprintable() for warning in caught)

@@ -1,11 +1,13 @@
 import json
 import pickle
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 import gdam
 
@@ -97,9 +99,30 @@ def test_an_opened_memory_commits_each_change(graphs, tmp_path, monkeypatch):
     again = gdam.Memory.verify(tmp_path / "new.gdam")
     assert (again.ids, again.geometry) == (["b4", "a5", "b5"], "paper")
     assert again.options == {"negative": "abs"}
-    for other in [{"geometry": "spectral"}, {"negative": "drop"}, {"directed": True}]:
-        with pytest.raises(ValueError, match=next(iter(other))):
-            gdam.Memory.open(memory.path, **other)
+    with pytest.raises(ValueError, match="geometry"):
+        gdam.Memory.open(memory.path, "spectral")
+    with pytest.raises(ValueError, match="directed"):
+        gdam.Memory.open(memory.path, directed=True).add(graphs[0])
+
+
+@pytest.mark.filterwarnings("ignore::gdam.InputWarning")
+def test_a_daily_job_opens_with_the_same_options(tmp_path):
+    (tmp_path / "day.csv").write_text("u,v,n\na,b,5\nb,a,5\n")
+    for day in range(3):
+        options = {"source": "u", "target": "v", "weight": "none", "undirected": True}
+        gdam.Memory.open(tmp_path / "s.gdam", **options).add(tmp_path / "day.csv", day)
+    days = gdam.Memory.open(tmp_path / "s.gdam").export()
+    assert [day.edges for day in days] == [[("a", "b", 2.0)]] * 3
+
+
+def test_a_store_of_the_first_format_answers_and_takes_changes(tmp_path):
+    shutil.copy(min((ROOT / "crates/gdam-store/tests").rglob("*.gdam")), tmp_path / "old.gdam")
+    memory = gdam.Memory.open(tmp_path / "old.gdam")
+    first = memory.export()[0]
+    assert memory.recall(first).matches[0].distance == 0
+    assert pickle.loads(pickle.dumps(memory)).path == tmp_path / "old.gdam"
+    memory.add(first, "again")
+    assert gdam.Memory.verify(tmp_path / "old.gdam").ids[-1] == "again"
 
 
 def test_verify_finds_a_flipped_bit(path):

@@ -2,7 +2,7 @@
 
 import pathlib
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from . import _native
@@ -15,6 +15,9 @@ Self = TypeVar("Self", bound="Collection")
 
 class Collection:
     """Named graphs over one set of nodes. See `Memory`."""
+
+    # Reading options that `open` was given and the store does not remember.
+    _given: Mapping[str, object] = {}
 
     def __init__(self, geometry: str = _native.GEOMETRY, **options: object) -> None:
         self._hold(_native.Memory(geometry, reading_options(options)))
@@ -32,14 +35,14 @@ class Collection:
         """Maps a store, whose file each change is then committed to, beside other writers'.
 
         The memory sees the store as it was at its own last change, or else when it was opened.
-        A missing store is made, with `geometry` and `options`; one that is there must have them.
+        A missing store is made with `geometry`, and remembers `options`. One that is there must
+        have that geometry, and the options then apply to `add` and `read`.
         """
         like = cls(geometry or _native.GEOMETRY, **options)
         memory = cls.__new__(cls)._hold(like._store.open(path))
-        found = {"geometry": memory.geometry, **memory.options}
-        for name, value in {"geometry": geometry and like.geometry, **like.options}.items():
-            if value not in (None, found.get(name)):
-                raise ValueError(f"{path} has {name}={found.get(name)!r}, not {value!r}")
+        if geometry is not None and memory.geometry != like.geometry:
+            raise ValueError(f"{path} has the geometry {memory.geometry!r}, not {geometry!r}")
+        memory._given = dict(like.options.items() - memory.options.items())
         return memory
 
     @classmethod
@@ -108,7 +111,7 @@ class Collection:
 
     def read(self, paths: object, **options: object) -> list[Graph]:
         """`gdam.read`, with the options that this memory remembers for those not given."""
-        request = Request(paths, None, options)
+        request = Request(paths, None, {**self._given, **options})
         return [Graph(*item, request.objects) for item in self._store.read(request)]
 
     def add(
@@ -134,7 +137,7 @@ class Collection:
             mean: Store one averaged graph for each label, with the label as its ID.
             options: How to read these graphs. An empty memory remembers them.
         """
-        request = Request(graphs, nodes, options, ids, labels)
+        request = Request(graphs, nodes, {**self._given, **options}, ids, labels)
         with self._writing:
             self._change(lambda native: native.add(request, replace, mean))
             self._objects = self._objects_with(request)

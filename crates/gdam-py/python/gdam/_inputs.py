@@ -19,6 +19,7 @@ from ._names import (
     node_name,
     reading_options,
 )
+from ._native import MAX_GRAPHS
 
 T = TypeVar("T")
 
@@ -152,6 +153,10 @@ class Request:
         if is_plain and array.flags.c_contiguous and array.flags.aligned:
             self._keep(BORROWED[array.dtype], array, nodes)
         elif array.ndim == 3 and array.shape[1] == array.shape[2] > 0:
+            if len(array) > MAX_GRAPHS:
+                raise ValueError(
+                    f"the stack has {len(array)} graphs, but the limit is {MAX_GRAPHS}"
+                )
             step = max(2, PIECE_ENTRIES // _of_numbers(array).shape[1] ** 2)
             for first in range(0, len(array), step):
                 self._keep("later", (first, partial(real, array[first : first + step])), nodes)

@@ -236,7 +236,9 @@ class Memory(Collection):
         request = Request(query, nodes, options)
         alignment = self._alignment(request, partial, seen, drop_unknown)
         rows = self._ready().distances(request, alignment, exact)
-        return rows if request.is_several or len(rows) != 1 else rows.reshape(-1)
+        if len(rows) == 1 and not request.is_several:
+            return rows.reshape(-1)
+        return rows if len(rows) else np.empty((0, len(self)))
 
     def energy(self, query: object, beta: float | None = None, *, nodes: Names = None) -> float:
         """The paper's energy -(1/β) log Σ exp(-β d²), with β = `beta` / `scale`."""

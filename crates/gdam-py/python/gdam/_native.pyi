@@ -29,6 +29,7 @@ class _Request(Protocol):
 VERSION: str
 GEOMETRY: str
 TOP: int
+MAX_GRAPHS: int
 FALSE_ACCEPT: float
 
 class InputWarning(UserWarning): ...

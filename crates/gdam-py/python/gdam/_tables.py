@@ -27,9 +27,7 @@ def is_table(value: object) -> bool:
 def columns(table: Any) -> list[tuple[str, NDArray[Any], list[str] | None]]:
     """Each column with its name, but for those of lists or records."""
     if is_a(table, "pandas", "DataFrame"):
-        named = [level for level, name in enumerate(table.index.names) if name is not None]
-        table = table.reset_index(named, allow_duplicates=True) if named else table
-        found = [(name, _of_pandas(column)) for name, column in table.items()]
+        found = [(name, _of_pandas(column)) for name, column in [*_index(table), *table.items()]]
     elif is_a(table, "pyarrow", "Table", "RecordBatch"):
         found = [*zip(table.schema.names, map(_of_arrow, table.columns), strict=True)]
     else:
@@ -45,6 +43,16 @@ def numbers(table: Any) -> Floats:
             raise TypeError(f"weights must be real numbers, but these are {dtype}")
     values: Floats = table.to_numpy(np.float64, na_value=np.nan)
     return values
+
+
+def _index(table: Any) -> list[tuple[object, Any]]:
+    """A pandas table's index as the columns that `to_csv` writes, unless it only counts rows."""
+    index, rows = table.index, len(table)
+    counts = index.dtype.kind in "iu" and index.name is None
+    if counts and (rows != len(table.columns) or index.tolist() == [*range(rows)]):
+        return []
+    levels = index.to_frame(index=False, name=[*range(index.nlevels)] if index.nlevels > 1 else 0)
+    return [("" if name is None else name, levels[at]) for at, name in enumerate(index.names)]
 
 
 def _of_pandas(column: Any) -> Cells | None:
