@@ -14,7 +14,6 @@ const ELEVATION: f64 = 0.4;
 pub struct Trajectory<'a> {
     points: &'a [[f64; 3]],
     ranges: Option<[[f64; 2]; 3]>,
-    names: [String; 3],
     tube: bool,
     side: f64,
     title: String,
@@ -23,18 +22,12 @@ pub struct Trajectory<'a> {
 impl<'a> Trajectory<'a> {
     /// A thin line through `points`, 240 pixels wide, in a box that just holds it.
     pub fn new(points: &'a [[f64; 3]]) -> Self {
-        let names = ["x", "y", "z"].map(String::from);
-        Self { points, ranges: None, names, tube: false, side: 240.0, title: String::new() }
+        Self { points, ranges: None, tube: false, side: 240.0, title: String::new() }
     }
 
     /// Sets the box's range along each axis, so that several panels compare.
     pub fn ranges(self, ranges: [[f64; 2]; 3]) -> Self {
         Self { ranges: Some(ranges), ..self }
-    }
-
-    /// Names the axes.
-    pub fn names(self, names: [impl Into<String>; 3]) -> Self {
-        Self { names: names.map(Into::into), ..self }
     }
 
     /// Draws a thick line whose nearer parts hide those behind.
@@ -145,7 +138,7 @@ impl<'a> Trajectory<'a> {
                     }
                 }
                 @let (x, y) = rule(axis, 0.5)[0];
-                (Label::new(&self.names[axis]).within(24.0).middle(x + name.0, y + name.1))
+                (Label::new(["x", "y", "z"][axis]).within(24.0).middle(x + name.0, y + name.1))
             }
         }
     }
