@@ -79,10 +79,18 @@ impl<const LABELS: bool> FromArgMatches for Reading<LABELS> {
                     vec!["false"]
                 }
                 Takes::Switch { .. } => Vec::new(),
-                _ => matches.get_many(setting.name).into_iter().flatten().map(String::as_str).collect(),
+                _ => matches
+                    .get_many(setting.name)
+                    .into_iter()
+                    .flatten()
+                    .map(String::as_str)
+                    .collect(),
             };
-            let set = values.into_iter().try_for_each(|value| self.options.set(setting.name, value));
-            set.map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, worded(&error.message())))?;
+            let set =
+                values.into_iter().try_for_each(|value| self.options.set(setting.name, value));
+            set.map_err(|error| {
+                clap::Error::raw(ErrorKind::InvalidValue, worded(&error.message()))
+            })?;
         }
         Ok(())
     }

@@ -53,8 +53,9 @@ pub fn print_notes(job: &Job) {
 /// Keeps a name from a file from steering the terminal, or turning a line's direction round.
 pub fn printable(text: &str) -> String {
     let turns = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let escape =
-        |c: char| if c.is_control() || turns(c) { c.escape_default().to_string() } else { c.into() };
+    let escape = |c: char| {
+        if c.is_control() || turns(c) { c.escape_default().to_string() } else { c.into() }
+    };
     text.chars().map(escape).collect()
 }
 

@@ -71,21 +71,20 @@ impl<'a> View<'a> {
         (0..labels.len()).filter(move |&index| labels[index] != HIDDEN)
     }
 
-
-/// The number of different labels among the visible graphs.
-pub fn label_count(&self) -> usize {
-let labels = self.labels;
-    // Labels are nearly always below the number of graphs, and then need no hashing.
-    let (mut small, mut large) = (vec![false; labels.len()], HashSet::default());
-    for &label in labels {
-        match small.get_mut(label) {
-            Some(seen) => *seen = true,
-            None if label == HIDDEN => {}
-            None => drop(large.insert(label)),
+    /// The number of different labels among the visible graphs.
+    pub fn label_count(&self) -> usize {
+        let labels = self.labels;
+        // Labels are nearly always below the number of graphs, and then need no hashing.
+        let (mut small, mut large) = (vec![false; labels.len()], HashSet::default());
+        for &label in labels {
+            match small.get_mut(label) {
+                Some(seen) => *seen = true,
+                None if label == HIDDEN => {}
+                None => drop(large.insert(label)),
+            }
         }
+        small.iter().filter(|&&seen| seen).count() + large.len()
     }
-    small.iter().filter(|&&seen| seen).count() + large.len()
-}
 
     /// One graph. It fails once the work is cancelled, so any loop over graphs can be stopped.
     pub fn graph(&self, index: usize) -> Result<Cow<'a, Laplacian>> {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use gdam_core::{
-    FalseAccept, HIDDEN, Index, Judgement, Kind, Laplacian, Match, Outcome, Recall,
-    RecallOptions, Solver, Temperature,
+    FalseAccept, HIDDEN, Index, Judgement, Kind, Laplacian, Match, Outcome, Recall, RecallOptions,
+    Solver, Temperature,
 };
 use gdam_io::{NamedGraph, Remedy, message};
 use gdam_plot::number;
@@ -172,7 +172,8 @@ impl Fitted {
         if options.among.is_empty() && options.except.is_empty() {
             return Ok(Cow::Borrowed(all));
         }
-        let mut labels = if options.among.is_empty() { all.to_vec() } else { vec![HIDDEN; all.len()] };
+        let mut labels =
+            if options.among.is_empty() { all.to_vec() } else { vec![HIDDEN; all.len()] };
         select(&self.store, &options.among, true)?.into_iter().for_each(|at| labels[at] = all[at]);
         select(&self.store, &options.except, false)?.into_iter().for_each(|at| labels[at] = HIDDEN);
         if labels.iter().all(|&label| label == HIDDEN) {
@@ -193,9 +194,13 @@ impl Fitted {
             Ok(self.answer_from(index, &queries[place], recall, options.false_accept))
         })?;
         let answers = answers.into_iter().collect::<Result<Vec<_>>>()?;
-        for Answer { query, distance_error, .. } in answers.iter().filter(|a| a.distance_error > 0.0) {
+        for Answer { query, distance_error, .. } in
+            answers.iter().filter(|a| a.distance_error > 0.0)
+        {
             let error = number(*distance_error);
-            job.note(message![format!("{query}: a distance did not converge, and may be off by {error}")]);
+            job.note(message![format!(
+                "{query}: a distance did not converge, and may be off by {error}"
+            )]);
         }
         Ok(answers)
     }
@@ -208,7 +213,8 @@ impl Fitted {
         rate: FalseAccept,
     ) -> Result<Answer> {
         let (calibration, geometry) = (self.store.calibration()?, index.geometry());
-        let judgement = calibration.judge(&index, &query.graph, &recall, query.dropped_share, rate)?;
+        let judgement =
+            calibration.judge(&index, &query.graph, &recall, query.dropped_share, rate)?;
         self.put_itself_first(index, query, &mut recall.matches)?;
         let guarantee = Guarantee {
             operator_norm: recall.operator_norm.value + recall.operator_norm.error,

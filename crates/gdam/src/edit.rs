@@ -62,7 +62,8 @@ impl Memory {
         if path.as_ref().exists() {
             return Self::open(path);
         }
-        let edit = Edit::open_or_create(path.as_ref(), like.store.settings().clone(), job.progress());
+        let edit =
+            Edit::open_or_create(path.as_ref(), like.store.settings().clone(), job.progress());
         Ok(Self { store: edit?.commit()?, is_open: true })
     }
 
@@ -89,7 +90,8 @@ impl Memory {
             };
             chosen.sort_unstable();
             chosen.truncate(chosen.len().saturating_sub(keep_last.unwrap_or(0)));
-            let ids = chosen.iter().map(|&index| before.id(index)).collect::<Result<Vec<_>, _>>()?;
+            let ids =
+                chosen.iter().map(|&index| before.id(index)).collect::<Result<Vec<_>, _>>()?;
             edit.remove(&ids)?;
             Ok(ids.len())
         })
@@ -142,7 +144,11 @@ fn add(edit: &mut Edit, inputs: Inputs, options: &AddOptions, job: &Job) -> Resu
         Ok(edit.add(entries, options.replace)?)
     };
     let recipe = inputs.stream(Some(&before), Purpose::Storing, job, &mut |mut entries| {
-        if options.mean { held.append(&mut entries) } else { store(entries)? }
+        if options.mean {
+            held.append(&mut entries)
+        } else {
+            store(entries)?
+        }
         Ok(())
     })?;
     if options.mean {

@@ -32,7 +32,9 @@ impl Error {
             Self::Store(error @ StoreError::AlreadyStored { .. }) => {
                 with(error, "replace", " overwrites it")
             }
-            Self::Store(error @ StoreError::Exists { .. }) => with(error, "force", " overwrites it"),
+            Self::Store(error @ StoreError::Exists { .. }) => {
+                with(error, "force", " overwrites it")
+            }
             Self::Store(error @ StoreError::Changed { .. }) => {
                 with(error, "overwrite", " discards those changes, and Memory.open keeps them")
             }

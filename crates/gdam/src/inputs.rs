@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use gdam_core::Progress;
 use gdam_datasets::{chain_graph, correlation_graph, signed_correlation_graph};
-use gdam_io::{Builders, Entry, Loader, MAX_GRAPHS, NamedGraph, ReadOptions, Real, Recipe, Remedy, StoreNodes};
+use gdam_io::{
+    Builders, Entry, Loader, MAX_GRAPHS, NamedGraph, ReadOptions, Real, Recipe, Remedy, StoreNodes,
+};
 use gdam_store::Store;
 
 use crate::error::refuse;
@@ -58,6 +60,8 @@ pub struct Inputs<'a> {
 /// What graphs are read for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
+    /// For the caller to look at. A graph without an ID gets none.
+    Reading,
     Storing,
     Asking,
     /// Asking, where each query's label is known.
@@ -84,30 +88,42 @@ impl<'a> Inputs<'a> {
 
     /// Weight matrices of `order` rows, one after another. Their rows are called `nodes`, or else
     /// `0` to `order − 1`. A row and column of NaN is an unseen node.
-    pub fn stack<T: Real>(values: &'a [T], order: usize, nodes: Option<Arc<[String]>>) -> Result<Self> {
+    pub fn stack<T: Real>(
+        values: &'a [T],
+        order: usize,
+        nodes: Option<Arc<[String]>>,
+    ) -> Result<Self> {
         let size = order.saturating_mul(order).max(1);
         let slices = (PIECE_ENTRIES / size).max(rayon::current_num_threads());
         let is_several = values.len() > size;
         let piece = |(piece, values): (usize, &'a [T])| {
             let (nodes, first) = (nodes.clone(), is_several.then_some(piece * slices));
-            Input::Graphs(Box::new(move |loader| loader.stack(nodes.as_ref(), order, values, first)))
+            Input::Graphs(Box::new(move |loader| {
+                loader.stack(nodes.as_ref(), order, values, first)
+            }))
         };
         if (values.len() / size) as u64 > MAX_GRAPHS {
-            refuse!(format!("the stack has {} graphs, but the limit is {MAX_GRAPHS}", values.len() / size));
+            refuse!(format!(
+                "the stack has {} graphs, but the limit is {MAX_GRAPHS}",
+                values.len() / size
+            ));
         }
         let parts = values.chunks(size.saturating_mul(slices)).enumerate().map(piece).collect();
         Ok(Self { parts, ..Self::default() })
     }
 
     /// Sets reading options by the names of the command's flags, such as `("by", "carrier")`.
-    pub fn with<'s>(mut self, options: impl IntoIterator<Item = (&'s str, &'s str)>) -> Result<Self> {
+    pub fn with<'s>(
+        mut self,
+        options: impl IntoIterator<Item = (&'s str, &'s str)>,
+    ) -> Result<Self> {
         options.into_iter().try_for_each(|(name, value)| self.options.set(name, value))?;
         Ok(self)
     }
 
     /// Reads the graphs for no memory in particular.
     pub fn read(self, job: &Job) -> Result<Vec<Entry>> {
-        self.collect(None, Purpose::Labelled, job)
+        self.collect(None, Purpose::Reading, job)
     }
 
     pub(crate) fn collect(
@@ -133,35 +149,55 @@ impl<'a> Inputs<'a> {
         then: &mut dyn FnMut(Vec<Entry>) -> Result<()>,
     ) -> Result<Recipe> {
         // A store whose names are damaged says so when the graphs are aligned with it.
-        let nodes = || store.and_then(|store| store.node_names().ok()).map_or(&[][..], |names| names);
+        let nodes =
+            || store.and_then(|store| store.node_names().ok()).map_or(&[][..], |names| names);
         let new_loader = || self.loader(store, &nodes, purpose, job.progress());
-        let (mut loader, labeller) = (new_loader()?, self.id.as_ref().map(|_| new_loader()).transpose()?);
+        let (mut loader, labeller) =
+            (new_loader()?, self.id.as_ref().map(|_| new_loader()).transpose()?);
         if labeller.is_some() {
             loader = loader.unlabelled();
         }
-        let numbered_in = store.filter(|_| purpose == Purpose::Storing);
-        let next_number = numbered_in.map_or(0, Store::len);
+        let is_asked_to_label = self.options.label.is_some() || self.options.labels.is_some();
+        let next_number = store.map_or(0, Store::len);
         let Self { parts, ids, labels, seen, id, .. } = self;
-        let mut names = Names { ids, labels, seen, numbered_in, next_number, count: 0 };
+        let mut names = Names { ids, labels, seen, store, purpose, next_number, count: 0 };
         for part in parts {
             job.progress().check()?;
-            match part {
-                Input::Paths(paths) => loader.stream(&paths, |mut batch| {
-                    if let Some((id, labeller)) = id.as_ref().zip(labeller.as_ref()) {
-                        if names.count + batch.len() > 1 {
-                            refuse!(Remedy::Option("id"), " names one graph, but there are more");
+            let made = match part {
+                Input::Paths(paths) => {
+                    loader.stream(&paths, |mut batch| {
+                        if let Some((id, labeller)) = id.as_ref().zip(labeller.as_ref()) {
+                            if names.count + batch.len() > 1 {
+                                refuse!(
+                                    Remedy::Option("id"),
+                                    " names one graph, but there are more"
+                                );
+                            }
+                            batch = batch
+                                .into_iter()
+                                .map(|entry| Entry::new(id, entry.graph))
+                                .collect();
+                            labeller.label(&mut batch)?;
                         }
-                        batch = batch.into_iter().map(|entry| Entry::new(id, entry.graph)).collect();
-                        labeller.label(&mut batch)?;
-                    }
-                    then(names.given(batch)?)
-                })?,
-                Input::Entries(make) => then(names.given(make(&mut loader)?)?)?,
+                        then(names.given(batch)?)
+                    })?;
+                    continue;
+                }
+                Input::Entries(make) => make(&mut loader)?,
                 Input::Graphs(make) => {
-                    let unnamed = make(&mut loader)?.into_iter().map(|graph| Entry::new("", graph));
-                    then(names.given(unnamed.collect())?)?;
+                    make(&mut loader)?.into_iter().map(|graph| Entry::new("", graph)).collect()
+                }
+            };
+            let mut entries = names.given(made)?;
+            if is_asked_to_label {
+                loader.label(&mut entries)?;
+            } else if names.ids.is_some() && loader.gives_labels() {
+                // A remembered pattern was for the names of files, which a caller's IDs may not fit.
+                for entry in entries.iter_mut().filter(|entry| entry.label == entry.id) {
+                    loader.label(std::slice::from_mut(entry)).ok();
                 }
             }
+            then(entries)?;
         }
         names.check_lengths()?;
         loader.notes().into_iter().for_each(|note| job.note(note));
@@ -180,7 +216,9 @@ impl<'a> Inputs<'a> {
                 Loader::for_store(&self.options, &recipe_in(store), nodes, BUILDERS, progress)?
             }
             // An empty memory's options are as good as given: the first graphs must fit them.
-            Some(store) => Loader::new(&self.options.or_given(&recipe_in(store))?, BUILDERS, progress)?,
+            Some(store) => {
+                Loader::new(&self.options.or_given(&recipe_in(store))?, BUILDERS, progress)?
+            }
             None => Loader::new(&self.options, BUILDERS, progress)?,
         };
         if matches!(purpose, Purpose::Asking | Purpose::Checking) || self.labels.is_some() {
@@ -196,4 +234,3 @@ impl<'a> Inputs<'a> {
 pub(crate) fn recipe_in(store: &Store) -> Recipe {
     Recipe::from_stored(store.settings().recipe.iter().map(|(name, value)| (name, value)))
 }
-

@@ -39,9 +39,11 @@ impl Memory {
             checked.set(name, value)?;
             let name = name.replace('_', "-");
             // Folding is forgotten only because an undirected store implies it.
-            let is_forgotten = |known: &&Setting| !known.is_remembered && known.name != "undirected";
+            let is_forgotten =
+                |known: &&Setting| !known.is_remembered && known.name != "undirected";
             if let Some(setting) = SETTINGS.iter().filter(is_forgotten).find(|s| s.name == name) {
-                let fact = " is about some files and not about the memory, so give it where they are read";
+                let fact =
+                    " is about some files and not about the memory, so give it where they are read";
                 refuse!(Remedy::Option(setting.name), fact);
             }
             recipe.push((name, value.to_owned()));
@@ -114,7 +116,7 @@ impl Memory {
 
     /// Reads graphs as this memory would, without storing them.
     pub fn read(&self, inputs: Inputs, job: &Job) -> Result<Vec<Entry>> {
-        inputs.collect(Some(&self.store), Purpose::Labelled, job)
+        inputs.collect(Some(&self.store), Purpose::Reading, job)
     }
 
     /// How distances are measured.

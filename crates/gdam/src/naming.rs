@@ -6,14 +6,16 @@ use gdam_store::Store;
 
 use crate::Result;
 use crate::error::refuse;
+use crate::inputs::Purpose;
 
 /// Lists with a value for each graph, which are applied as the graphs come.
 pub(crate) struct Names<'a> {
     pub ids: Option<Vec<String>>,
     pub labels: Option<Vec<String>>,
     pub seen: Option<Vec<Vec<String>>>,
-    /// The store in which a graph without an ID takes the next free number. Otherwise it is a query.
-    pub numbered_in: Option<&'a Store>,
+    pub store: Option<&'a Store>,
+    pub purpose: Purpose,
+    /// A graph that is stored without an ID takes the first free number from this on.
     pub next_number: usize,
     /// How many graphs have come.
     pub count: usize,
@@ -55,12 +57,17 @@ impl Names<'_> {
 
     fn lengths(&self) -> impl Iterator<Item = (&'static str, usize)> {
         let [ids, labels] = [&self.ids, &self.labels].map(|list| list.as_ref().map(Vec::len));
-        let lengths = [("ids", ids), ("labels", labels), ("seen", self.seen.as_ref().map(Vec::len))];
+        let lengths =
+            [("ids", ids), ("labels", labels), ("seen", self.seen.as_ref().map(Vec::len))];
         lengths.into_iter().filter_map(|(name, length)| Some((name, length?)))
     }
 
     fn spare_id(&mut self, place: usize) -> Result<String> {
-        let Some(store) = self.numbered_in else { return Ok(format!("query {place}")) };
+        let store = match (self.purpose, self.store) {
+            (Purpose::Storing, Some(store)) => store,
+            (Purpose::Reading, _) => return Ok(String::new()),
+            _ => return Ok(format!("query {place}")),
+        };
         // Each turn passes one of the store's graphs.
         while store.find(&self.next_number.to_string())?.is_some() {
             self.next_number += 1;
@@ -73,12 +80,14 @@ impl Names<'_> {
 /// The graph with all of `seen` among its nodes, and the others unseen.
 fn seen_only(graph: &NamedGraph, seen: &[String]) -> Result<NamedGraph> {
     let mut unnamed: HashSet<&String> = seen.iter().collect();
-    let unseen: Vec<_> = (0..graph.nodes.len()).filter(|&at| !unnamed.remove(&graph.nodes[at])).collect();
+    let unseen: Vec<_> =
+        (0..graph.nodes.len()).filter(|&at| !unnamed.remove(&graph.nodes[at])).collect();
     let laplacian = graph.laplacian.with_unseen(unseen)?;
     if unnamed.is_empty() {
         return Ok(NamedGraph { nodes: graph.nodes.clone(), laplacian });
     }
-    let nodes = named_nodes(graph.nodes.iter().chain(seen.iter().filter(|name| unnamed.remove(name))))?;
+    let nodes =
+        named_nodes(graph.nodes.iter().chain(seen.iter().filter(|name| unnamed.remove(name))))?;
     let places: Vec<_> = (0..graph.nodes.len()).map(Some).collect();
     Ok(NamedGraph { laplacian: laplacian.renumbered(nodes.len(), &places)?, nodes })
 }

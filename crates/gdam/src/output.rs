@@ -22,7 +22,9 @@ impl Output<'_> {
     pub fn write(&self, entries: Vec<Entry>, job: &Job) -> Result<()> {
         let protected = Protected(self.inputs);
         protected.check(self.path)?;
-        self.with(entries, job, |graphs| Ok(((), protected.write_graphs(self.path, graphs, self.format)?)))
+        self.with(entries, job, |graphs| {
+            Ok(((), protected.write_graphs(self.path, graphs, self.format)?))
+        })
     }
 
     /// The bytes of one file that holds the graphs.
@@ -42,7 +44,8 @@ impl Output<'_> {
         if self.loses_names() {
             graphs = align(graphs)?;
         }
-        let (written, notes) = write(&ids.iter().map(String::as_str).zip(&graphs).collect::<Vec<_>>())?;
+        let (written, notes) =
+            write(&ids.iter().map(String::as_str).zip(&graphs).collect::<Vec<_>>())?;
         for note in notes {
             job.note(message![format!("{}: ", self.path.display()), note.message()]);
         }
@@ -59,7 +62,8 @@ impl Memory {
     /// The [`entries`](Self::entries) to write to `output`. If that holds no names, their rows are
     /// all the memory's nodes, whichever graphs are chosen.
     pub fn entries_for(&self, output: &Output, patterns: &[impl AsRef<str>]) -> Result<Vec<Entry>> {
-        let widen = |entry: Entry| if output.loses_names() { self.get(&entry.id) } else { Ok(entry) };
+        let widen =
+            |entry: Entry| if output.loses_names() { self.get(&entry.id) } else { Ok(entry) };
         self.entries(patterns)?.map(|entry| widen(entry?)).collect()
     }
 }

@@ -97,7 +97,8 @@ impl Fitted {
         inputs.stream(Some(&self.store), purpose, job, &mut |entries| {
             let align = |last: &mut _, entry| self.align(entry, alignment, last);
             let queries = entries.into_par_iter().with_min_len(16).map_init(|| None, align);
-            let queries: Vec<Query> = queries.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
+            let queries: Vec<Query> =
+                queries.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
             let lossy = queries.iter().filter(|query| query.dropped_nodes > 0);
             losses.extend(lossy.map(|q| (q.dropped_share, q.dropped_nodes, q.id.clone())));
             any_partial |= queries.iter().any(|query| !query.graph.unseen().is_empty());
@@ -106,7 +107,12 @@ impl Fitted {
         })?;
         if alignment.seen == Seen::Named && count > 0 && !any_partial {
             let fact = " changes nothing, as the queries name every node; ";
-            job.note(message![Remedy::On("partial"), fact, Remedy::Option("seen"), " lists the seen ones"]);
+            job.note(message![
+                Remedy::On("partial"),
+                fact,
+                Remedy::Option("seen"),
+                " lists the seen ones"
+            ]);
         }
         losses.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (share, nodes, id) in losses.iter().take(NOTED_LOSSES) {
@@ -213,7 +219,9 @@ impl Queries {
 
     /// For each query, the weights softmax(−β d²) of the stored graphs.
     pub fn gibbs_weights(&self, options: &AnswerOptions, job: &Job) -> Result<Vec<Vec<f64>>> {
-        self.of_stored(self.each(options, job, |index, query, options| index.gibbs_weights(query, options))?)
+        self.of_stored(
+            self.each(options, job, |index, query, options| index.gibbs_weights(query, options))?,
+        )
     }
 
     /// For each query, the paper's energy −(1/β) log Σ exp(−β d²).

@@ -1,6 +1,8 @@
 //! A memory as a Rust program uses it.
 
-use gdam::{AddOptions, Entry, Fitted, Geometry, Inputs, Job, Laplacian, Memory, NamedGraph, Remedy};
+use gdam::{
+    AddOptions, Entry, Fitted, Geometry, Inputs, Job, Laplacian, Memory, NamedGraph, Remedy,
+};
 
 fn entry(id: &str, nodes: &[&str], weights: &[f64]) -> Entry {
     let edges = weights.iter().enumerate().map(|(u, &weight)| (u, u + 1, weight));
@@ -41,7 +43,8 @@ fn a_change_cannot_misalign_earlier_queries() {
 fn nodes_that_came_and_went_leave_no_trace_in_an_operator_norm() {
     let folder = tempfile::tempdir().unwrap();
     let (nodes, job) = (["m", "n", "o", "p"], Job::default());
-    let many = || (1..=80).map(|k| entry(&format!("g{k}"), &nodes, &[k.into(), 2.0, 3.0])).collect();
+    let many =
+        || (1..=80).map(|k| entry(&format!("g{k}"), &nodes, &[k.into(), 2.0, 3.0])).collect();
     let query = || entry("q", &nodes, &[4.5, 1.0, 1.0]);
     let mut fresh = Memory::new(Geometry::Spectral);
     add(&mut fresh, many()).unwrap();

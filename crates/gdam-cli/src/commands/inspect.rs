@@ -40,7 +40,8 @@ struct Contents<'a> {
 
 impl Inspect {
     pub fn run(self, out: &mut impl Write, job: &Job) -> Result<()> {
-        let entries = with_progress("reading", job, || self.reading.inputs(&self.inputs).read(job))?;
+        let entries =
+            with_progress("reading", job, || self.reading.inputs(&self.inputs).read(job))?;
         if !self.json {
             let header = ["id", "label", ">nodes", ">edges", ">weight", "first nodes"];
             return Ok(table(out, header, entries.iter().map(summary))?);

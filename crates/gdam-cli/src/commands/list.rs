@@ -60,7 +60,8 @@ impl List {
         let rows = rows.collect::<Result<Vec<_>, _>>()?;
         writeln!(out, "{}: {}", self.store.display(), memory.describe()?)?;
         if !settings.is_empty() {
-            let flags: Vec<_> = settings.iter().map(|(name, value)| as_typed(name, value)).collect();
+            let flags: Vec<_> =
+                settings.iter().map(|(name, value)| as_typed(name, value)).collect();
             writeln!(out, "reads queries with {}", printable(&flags.join(" ")))?;
         }
         writeln!(out)?;

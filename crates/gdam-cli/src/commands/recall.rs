@@ -168,12 +168,21 @@ fn print_many(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
             remark,
         ]
     };
-    table(out, ["query", "verdict", ">p", "nearest", ">distance", "then", ""], answers.iter().map(row))
+    table(
+        out,
+        ["query", "verdict", ">p", "nearest", ">distance", "then", ""],
+        answers.iter().map(row),
+    )
 }
 
 fn print_csv(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
-    writeln!(out, "query,verdict,rank,id,label,distance,weight,steps,outcome,reason,p_value,operator_norm,dropped_share")?;
-    for Answer { query, judgement, guarantee, matches, steps, outcome, dropped_share, .. } in answers {
+    writeln!(
+        out,
+        "query,verdict,rank,id,label,distance,weight,steps,outcome,reason,p_value,operator_norm,dropped_share"
+    )?;
+    for Answer { query, judgement, guarantee, matches, steps, outcome, dropped_share, .. } in
+        answers
+    {
         let (p_value, norm) = (judgement.p_value, guarantee.operator_norm);
         let (query, reason) = (csv_cell(query), csv_cell(&judgement.reason.to_string()));
         let (verdict, outcome) = (judgement.verdict.name(), outcome.name());

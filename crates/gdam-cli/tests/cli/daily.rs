@@ -53,7 +53,8 @@ fn a_recall_can_be_held_to_some_graphs() {
     let found = |flags: &str| {
         let answer = &sandbox.json(&format!("recall s.gdam today.csv --top 5 {flags}"))[0];
         let matches = answer["matches"].as_array().unwrap().iter();
-        let mut ids: Vec<_> = matches.map(|found| found["id"].as_str().unwrap().to_owned()).collect();
+        let mut ids: Vec<_> =
+            matches.map(|found| found["id"].as_str().unwrap().to_owned()).collect();
         ids.sort();
         ids
     };

@@ -12,9 +12,11 @@ fn stored_and_opposite(flags: &str, graph: &str, opposite: &str) {
     sandbox.write_edges("other.csv", opposite);
     sandbox.write("seen.txt", "a\nb\nc\n");
     for geometry in GEOMETRIES {
-        sandbox.ok(&format!("build s.gdam one.csv other.csv --force --geometry {geometry} {flags}"));
+        sandbox
+            .ok(&format!("build s.gdam one.csv other.csv --force --geometry {geometry} {flags}"));
         for query in ["other.csv", "other.csv --nodes seen.txt"] {
-            let matches = &sandbox.json(&format!("recall s.gdam {query} --out r.csv"))[0]["matches"];
+            let matches =
+                &sandbox.json(&format!("recall s.gdam {query} --out r.csv"))[0]["matches"];
             assert_eq!(matches[0]["id"], "other", "{geometry}");
             assert!(matches[1]["distance"].as_f64().unwrap() > 0.1, "{geometry}: {matches}");
             let edges = |file| sandbox.json(&format!("inspect {file} {flags}"))[0]["edges"].clone();
@@ -25,7 +27,11 @@ fn stored_and_opposite(flags: &str, graph: &str, opposite: &str) {
 
 #[test]
 fn a_graph_differs_from_its_negative() {
-    stored_and_opposite("", "a,b,0.5\nb,c,-0.2\nc,d,0.7\na,c,0.1", "a,b,-0.5\nb,c,0.2\nc,d,-0.7\na,c,-0.1");
+    stored_and_opposite(
+        "",
+        "a,b,0.5\nb,c,-0.2\nc,d,0.7\na,c,0.1",
+        "a,b,-0.5\nb,c,0.2\nc,d,-0.7\na,c,-0.1",
+    );
 }
 
 #[test]

@@ -99,7 +99,11 @@ impl<'a> Index<'a> {
         solver: Solver,
     ) -> Result<Vec<Found>> {
         queries.iter().try_for_each(|query| self.check(query))?;
-        self.fit.model.around(self.stored, queries, need, solver)
+        let found = self.fit.model.around(self.stored, queries, need, solver)?;
+        if found.len() < queries.len() || found.iter().any(|found| found.neighbours.is_empty()) {
+            return Err(Error::Unreadable("the rows do not belong to the graphs".into()));
+        }
+        Ok(found)
     }
 
     pub(super) fn search(&self, query: &Laplacian, need: Need, solver: Solver) -> Result<Found> {

@@ -184,7 +184,8 @@ impl Index<'_> {
         for batch in queries.chunks(most.clamp(rayon::current_num_threads().min(BATCH), BATCH)) {
             let batch: Vec<&Laplacian> = batch.iter().map(Borrow::borrow).collect();
             let (first, found) = (results.len(), self.around(&batch, need, solver)?);
-            let finish = |(place, found)| progress.advance(1).and_then(|()| then(first + place, found));
+            let finish =
+                |(place, found)| progress.advance(1).and_then(|()| then(first + place, found));
             for result in found.into_par_iter().enumerate().map(finish).collect::<Vec<_>>() {
                 results.push(result?);
             }
