@@ -46,6 +46,9 @@ pub(crate) struct Query {
     pub dropped_share: f64,
 }
 
+/// The names of some nodes, and the number of each in the store.
+type Placed = (Arc<[String]>, Vec<Option<usize>>);
+
 /// Queries and the [`Fitted`] that they are aligned with, so that no later change can part them.
 #[derive(Clone)]
 pub struct Queries {
@@ -130,7 +133,7 @@ impl Fitted {
         &self,
         Entry { id, label, graph }: Entry,
         alignment: &Alignment,
-        last: &mut Option<(Arc<[String]>, Vec<Option<usize>>)>,
+        last: &mut Option<Placed>,
     ) -> Result<Query> {
         let NamedGraph { nodes, laplacian } = graph;
         let known = match last.take().filter(|last| Arc::ptr_eq(&last.0, &nodes)) {
