@@ -52,10 +52,11 @@ impl Tail {
         let samples = ((self.fitted * self.fitted.min(self.labels)).max(1) as f64).sqrt();
         let expected =
             (self.fitted + 1) as f64 * (1.0 + excess / (samples * self.scale)).powf(-samples);
-        // Where twins are common the count overrules the fit. The censored ones may be luck, as far as
-        // the count's standard error goes.
+        // The count overrules the fit, but for as much of it as may be a few twins seen by luck: up to
+        // its standard error, and nothing once it is twice the censored ones.
         let error = (seen * count / self.labels as f64).sqrt();
-        let counted = seen - error.min((self.scores.len() / CENSORED) as f64);
+        let censored = (self.scores.len() / CENSORED) as f64;
+        let counted = seen - error.min(censored).min(2.0 * censored - seen).max(0.0);
         expected.max(counted) / (count + 1.0)
     }
 
