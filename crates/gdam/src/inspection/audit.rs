@@ -26,7 +26,7 @@ pub enum FindingKind {
     Duplicate,
     /// Nodes that the others have are unseen or isolated.
     MissingNodes,
-    /// It is nearer to another label's graphs than to its own label's.
+    /// It is a stranger to its own label's graphs, or twin to another's.
     Mislabelled,
     /// It is far from every other graph.
     Outlier,

@@ -1,8 +1,8 @@
 //! Graphs that do not fit their label.
 //!
 //! A graph's margin is how much farther its own label is than the nearest other label. It is a
-//! fault when it is positive and abnormal for the store, and the graph is a stranger to its own
-//! label. So where labels are hard to tell apart, few graphs are named.
+//! fault when it is abnormal for the store, at least half the usual lead is gone, and the graph is
+//! a stranger to its own label. So where labels are hard to tell apart, few graphs are named.
 
 use rayon::prelude::*;
 
@@ -45,21 +45,23 @@ pub(super) fn mislabelled(
         return Vec::new();
     }
     let margins = Spread::of(margins, LEAST_DEVIATION);
+    let half_usual = margins.centre / 2.0;
     let owns = Spread::of(standings.iter().filter_map(|standing| standing.own), LEAST_DEVIATION);
     let halfway = owns.centre.midpoint(median(standings.iter().map(|standing| standing.strangers)));
 
     let finding = |(a, standing): (usize, &Standing)| {
         // A graph that is alone in its label is expected to be a stranger to all others.
         let own = standing.own.unwrap_or(rivals.centre);
-        let score = margins.z(margin(own, standing.rival));
-        if !(own > standing.rival && score > ABNORMAL) {
+        let own_margin = margin(own, standing.rival);
+        let score = margins.z(own_margin);
+        if !(own_margin > half_usual && score > ABNORMAL) {
             return None;
         }
         let of_label = |label| (0..count).filter(move |&b| b != a && batch.labels[b] == label);
         let lead = margin(standing.rival, standing.next.unwrap_or(own));
         let fits_rival = rivals.z(standing.rival) < -ABNORMAL || margins.z(lead) < ABNORMAL / 2.0;
         let is_evidence = match standing.own {
-            None => rivals.z(standing.rival) < -ABNORMAL && margins.z(lead) < ABNORMAL,
+            None => rivals.z(standing.rival) < -ABNORMAL && lead < half_usual,
             // Damage on either side is reason enough for two graphs to differ.
             Some(_) => {
                 let is_whole = |b: usize| !is_damaged[batch.graphs[b]];

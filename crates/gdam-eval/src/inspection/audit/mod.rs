@@ -60,7 +60,7 @@ pub enum Fault {
         /// Those nodes.
         nodes: Vec<usize>,
     },
-    /// It is nearer to another label's graphs than to its own label's. The score is a robust
+    /// It is a stranger to its own label's graphs, or twin to another's. The score is a robust
     /// z-score of that margin.
     Mislabelled {
         /// The nearest graph of a label that it fits, if it fits one.
