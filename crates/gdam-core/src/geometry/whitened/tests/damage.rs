@@ -1,8 +1,8 @@
 //! Queries that are damaged copies or new recordings.
 
 use super::{distances, labelled, nearest};
+use crate::Laplacian;
 use crate::testing::{Draw, graph};
-use crate::{Laplacian, Memory};
 
 #[test]
 fn the_edges_that_are_left_tell_similar_heavy_tailed_graphs_apart() {
@@ -64,11 +64,10 @@ fn graphs_that_miss_the_same_nodes_are_not_alike_for_that() {
         let query = draw.damaged(original, 0.0, 0.2, 0.0);
         assert_eq!([&query, &cut(&query)].map(|query| nearest(&memory, query).index), [index; 2]);
     }
-    let mean_distance = |memory: &Memory| {
-        let table = memory.prepare().unwrap().pairwise(&(0..10).collect::<Vec<_>>()).unwrap();
-        table.iter().sum::<f64>() / 90.0
-    };
-    assert!((mean_distance(&memory) - mean_distance(&labelled(&whole, 0..))).abs() < 0.03);
+    // Were unseen edges taken as absent, these ten would correlate almost fully.
+    let table = memory.prepare().unwrap().pairwise(&(0..10).collect::<Vec<_>>()).unwrap();
+    let mean_cosine = 1.0 - table.iter().map(|distance| distance * distance).sum::<f64>() / 180.0;
+    assert!(mean_cosine < 0.1, "{mean_cosine}");
 }
 
 #[test]
