@@ -116,7 +116,7 @@ def test_a_daily_job_opens_with_the_same_options(tmp_path):
 
 
 def test_a_store_of_the_first_format_answers_and_takes_changes(tmp_path):
-    shutil.copy(min((ROOT / "crates/gdam-store/tests").rglob("*.gdam")), tmp_path / "old.gdam")
+    shutil.copy(ROOT / "crates/gdam-store/tests/store/version-1.gdam", tmp_path / "old.gdam")
     memory = gdam.Memory.open(tmp_path / "old.gdam")
     first = memory.export()[0]
     assert memory.recall(first).matches[0].distance == 0
