@@ -40,13 +40,13 @@ log = pa.table(
 )
 pq.write_table(log, "log.parquet", compression="zstd", row_group_size=3, store_schema=False)
 names = list("abcd")
-pd.DataFrame(weights, index=names, columns=names).to_parquet("matrix.parquet")
+pd.DataFrame(weights, pd.Index(names, name="region"), names).to_parquet("matrix.parquet")
 
 book = openpyxl.Workbook()
 calls, matrix = book.active, book.create_sheet("Matrix")
 calls.title = "Calls"
 calls["B1"] = "Calls in March"
-rows = [["source", "target", "weight", "day"], ["a", "b", 1.234, days[0]], [7, "b", 2, days[1]]]
+rows = [["source", "target", "weight", "day"], ["a", "b", 1.234, days[0]], [7, "b", "2", days[1]]]
 for row, cells in enumerate(rows, 3):
     for column, cell in enumerate(cells, 2):
         calls.cell(row, column, cell)
@@ -54,4 +54,5 @@ matrix.append([None, *names])
 for name, row in zip(names, weights.tolist()):
     matrix.append([name, *row])
 book.create_sheet("Empty")
+book.create_sheet("Read me")["A1"] = "Exported in April"
 book.save("book.xlsx")
