@@ -325,3 +325,17 @@ print(gdam.spectrum([[0, 1], [1, 0]]).round())
 """
     environment = os.environ | {"RAYON_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "1"}
     assert subprocess.check_output([sys.executable, "-c", script], env=environment) == b"[0. 2.]\n"
+
+
+def test_a_pattern_labels_the_ids_of_arrays(graphs):
+    memory = gdam.Memory()
+    memory.add(graphs[:2], ["sub-1_a", "sub-2_a"], label="sub-[0-9]+")
+    memory.add(graphs[2], "sub-1_b")
+    assert memory.labels == ["sub-1", "sub-2", "sub-1"]
+
+
+def test_an_array_that_was_read_is_numbered_when_it_is_stored(graphs):
+    memory = gdam.Memory()
+    for graph in graphs[:2]:
+        memory.add(memory.read(graph))
+    assert memory.ids == ["0", "1"]

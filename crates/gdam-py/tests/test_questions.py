@@ -36,6 +36,7 @@ def test_compare_lists_the_changes():
 
 def test_audit_finds_a_copy(memory, graphs, queries):
     assert memory.audit().identifiability is None
+    assert "duplicate" not in memory.audit().to_frame()["kind"].tolist()
     memory.add(queries, labels=memory.ids)
     memory.add(graphs[3], "copy", "g7")
     audit = pickle.loads(pickle.dumps(memory.audit()))

@@ -154,6 +154,7 @@ class Memory(Collection):
         queries: object,
         ids: Names = None,
         *,
+        partial: bool = False,
         seen: Seen = None,
         nodes: Names = None,
         report: Path | None = None,
@@ -161,10 +162,10 @@ class Memory(Collection):
     ) -> Results[Completion]:
         """Estimates the edges at the nodes that each graph has not seen, or does not name.
 
-        Keywords are as for `recall`. Nodes that the memory lacks are kept as they are.
+        Keywords are as for `recall`, but `partial` is implied. Nodes that the memory lacks stay.
         """
         request = Request(queries, nodes, options, ids)
-        alignment = self._alignment(request, False, seen)
+        alignment = self._alignment(request, partial, seen)
         lines, graphs = self._ready().complete(request, alignment, report)
         objects = self._objects_with(request)
         return Results(

@@ -123,7 +123,7 @@ class Finding(Record):
 
     Attributes:
         kind: `duplicate`, `mislabelled`, `missing_nodes` or `outlier`.
-        evidence: Why, in words. Some kinds add `other`, `suggested_label` or `nodes`.
+        evidence: Why, in words. Some kinds fill in `other`, `suggested_label` or `nodes`.
     """
 
     kind: str
@@ -131,6 +131,9 @@ class Finding(Record):
     label: str
     score: float
     evidence: str
+    other: str | None
+    suggested_label: str | None
+    nodes: list[str]
 
 
 class Audit(Results[Finding]):
@@ -142,6 +145,10 @@ class Audit(Results[Finding]):
     """
 
     identifiability: Record | None = None
+
+    def to_frame(self) -> Any:
+        """A pandas table with a row for each finding."""
+        return _display.frame(self, list(Finding.__annotations__))
 
     def _repr_html_(self) -> str:
         page = super()._repr_html_() if self else _display.paragraph("No findings.")
