@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 
 import accuracy
 import files
@@ -11,6 +12,8 @@ import search
 import signed
 import store
 from measure import Bench
+
+import gdam
 
 GROUPS = {
     "accuracy": accuracy.run,
@@ -24,6 +27,7 @@ GROUPS = {
     "million": store.million,
 }
 
+warnings.filterwarnings("ignore", ".*unseen", gdam.InputWarning)
 bench = Bench(**json.loads(sys.argv[1]))
 GROUPS[bench.group](bench)
 print(json.dumps(bench.tables))

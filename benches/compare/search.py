@@ -14,8 +14,8 @@ from graphs import (
     tasks,
     thinned,
 )
-from measure import Bench, on_all_cores
-from peers import Pearson, standardised, top_three
+from measure import Bench
+from peers import Pearson, top_three
 
 import gdam
 
@@ -104,19 +104,20 @@ class Search:
 
     def partial(self, memory: gdam.Memory) -> None:
         """Each query lacks another quarter of the nodes."""
-        bench, queries = self.bench, self.queries[: 5 * ALONE].copy()
+        bench, queries = self.bench, self.queries[: 10 * ALONE].copy()
         for query in queries:
             unseen = bench.random.choice(NODES, NODES // 4, replace=False)
             query[unseen] = query[:, unseen] = np.nan
         check_found(memory.recall_many(queries))
-        ours = bench.time(memory.recall_many, queries) / len(queries)
+        ours = bench.time(memory.recall_many, queries)
+        vectors, squares = edge_vectors(queries), self.stored**2
 
-        def nearest(vector: Array) -> Array:
-            seen = np.flatnonzero(~np.isnan(vector))
-            stored = standardised(self.stored.take(seen, axis=1))
-            return top_three(vector[np.newaxis, seen] @ stored.T)
+        def nearest() -> Array:
+            seen = (~np.isnan(vectors)).astype(np.float32)
+            centred = np.nan_to_num(vectors - np.nanmean(vectors, axis=1, keepdims=True))
+            sums = seen @ self.stored.T
+            spreads = seen @ squares.T - sums**2 / seen.sum(axis=1, keepdims=True)
+            return top_three(centred @ self.stored.T / np.sqrt(spreads))
 
-        few = edge_vectors(queries[:4])
-        theirs = bench.time(on_all_cores, nearest, few) / len(few)
-        work = "A query that has seen its own three quarters of the nodes"
-        bench.faster(work, ours, "Pearson on the seen edges", theirs, 3)
+        work = f"{len(queries)} queries, each without its own quarter of the nodes"
+        bench.faster(work, ours, "Pearson on the seen edges", bench.time(nearest), 3)
