@@ -77,9 +77,9 @@ impl Index<'_> {
     pub fn contenders(
         &self,
         queries: &[impl Borrow<Laplacian> + Sync],
-    ) -> Result<Vec<(Neighbour, Option<Neighbour>)>> {
+    ) -> Result<Vec<crate::Contenders>> {
         let need = Need { rival: self.rival_labels(), ..Need::within(0.0) };
-        self.each_found(queries, need, Solver::Fast, |_, found| Ok((found.nearest(), found.rival)))
+        self.each_found(queries, need, Solver::Fast, |_, found| Ok(crate::Contenders::of(&found)))
     }
 
     /// For each query, its distance to each memory, in their order. Hidden ones are at infinity.
@@ -184,7 +184,8 @@ impl Index<'_> {
         for batch in queries.chunks(most.clamp(rayon::current_num_threads().min(BATCH), BATCH)) {
             let batch: Vec<&Laplacian> = batch.iter().map(Borrow::borrow).collect();
             let (first, found) = (results.len(), self.around(&batch, need, solver)?);
-            let finish = |(place, found)| progress.advance(1).and_then(|()| then(first + place, found));
+            let finish =
+                |(place, found)| progress.advance(1).and_then(|()| then(first + place, found));
             for result in found.into_par_iter().enumerate().map(finish).collect::<Vec<_>>() {
                 results.push(result?);
             }

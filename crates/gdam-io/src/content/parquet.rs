@@ -38,7 +38,14 @@ impl File {
         let columns = reader.metadata().file_metadata().schema_descr().columns();
         let mut leaves: Vec<_> =
             (0..columns.len()).filter(|&leaf| columns[leaf].max_rep_level() == 0).collect();
-        leaves.sort_by_key(|&leaf| columns[leaf].name() != INDEX);
+        let mut notes =
+            reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+        let pandas = notes.find(|note| note.key == "pandas").and_then(|note| note.value.as_deref());
+        let indices =
+            pandas.and_then(|json| json.split_once("\"index_columns\":")?.1.split(']').next());
+        let is_index =
+            |name: &str| indices.is_some_and(|list| list.contains(&format!("\"{name}\"")));
+        leaves.sort_by_cached_key(|&leaf| !is_index(columns[leaf].name()));
         Ok(Self { reader, leaves })
     }
 
@@ -116,8 +123,9 @@ impl File {
             if let Some(&code) = known.get(&value) {
                 return Ok(code);
             }
-            push_value(&mut values, value.to_string())
-                .inspect(|&code| drop(known.insert(value, code)))
+            let code = push_value(&mut values, value.to_string())?;
+            known.insert(value, code);
+            Ok(code)
         })?;
         Ok(Column::Coded { codes, values })
     }
@@ -139,7 +147,9 @@ impl File {
                 Ok(text) if !is_uuid => text.to_owned(),
                 _ => hexadecimal(value, is_uuid),
             };
-            push_value(&mut values, text).inspect(|&code| drop(known.insert(value.into(), code)))
+            let code = push_value(&mut values, text)?;
+            known.insert(value.into(), code);
+            Ok(code)
         })?;
         Ok(Column::Coded { codes, values })
     }

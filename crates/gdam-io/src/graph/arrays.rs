@@ -6,7 +6,7 @@ use gdam_core::MAX_DENSE_NODES;
 
 use super::edges::push_edge;
 use super::matrix::{Mirror, ROUNDING};
-use super::{Part, Reading};
+use super::{Part, Piece, Reading};
 use crate::content::Array;
 use crate::error::refuse;
 use crate::limits::{self, MAX_GRAPHS, MAX_MATRIX_NODES};
@@ -26,14 +26,16 @@ struct Stack {
     is_last: bool,
 }
 
-pub(super) fn read(array: Array, reading: &mut Reading) -> Result<()> {
+pub(super) fn read(mut array: Array, reading: &mut Reading) -> Result<()> {
     array.len()?;
     let stack = Stack::of(&array, reading)?;
     limits::check("rows", stack.n as u128, MAX_MATRIX_NODES)?;
     limits::check("graphs", stack.count.unwrap_or(1) as u128, MAX_GRAPHS)?;
     let nodes = numbered_nodes(stack.n)?;
     match stack {
-        Stack { count: None, triangle: None, n, .. } if n > MAX_DENSE_NODES => {
+        Stack { count: None, triangle: None, n, .. }
+            if n > MAX_DENSE_NODES && array.starts_sparse()? =>
+        {
             read_as_sparse(array, &nodes, reading)
         }
         _ if array.holds::<f32>() => stack.read::<f32>(array, &nodes, reading),
@@ -107,7 +109,6 @@ impl Stack {
         }
         let at_once =
             (PIECE_ENTRIES / (n * n)).clamp(rayon::current_num_threads().min(4), PIECE_GRAPHS);
-        reading.progress.expect(count);
         for first in (0..count).step_by(at_once) {
             let taken = at_once.min(count - first);
             if whole.is_empty() {
@@ -136,8 +137,8 @@ impl Stack {
             let start = self.count.map(|_| first);
             let graphs = reading.builder.stack(nodes, values, start, reading.progress)?;
             let parts = (0..).map(|at| start.map(|start| Part::Slice(start + at)));
-            reading.emit(parts.zip(graphs).collect(), true)?;
-            reading.progress.advance(taken)?;
+            let (graphs, left) = (parts.zip(graphs).collect(), count - first - taken);
+            reading.emit_piece(Piece { graphs, is_matrix: true, left })?;
         }
         Ok(())
     }
@@ -179,7 +180,7 @@ fn expand<T: Real>(vector: &[T], n: usize, triangle: Triangle, out: &mut Vec<T>)
     Ok(())
 }
 
-/// A very large matrix is mostly zeros in practice, and these are not kept.
+/// The zeros of a very large matrix are not kept.
 fn read_as_sparse(mut array: Array, nodes: &Arc<[String]>, reading: &mut Reading) -> Result<()> {
     let (mut entries, mut line) = (Vec::new(), Vec::<f64>::new());
     for major in 0..nodes.len() as u32 {

@@ -110,7 +110,8 @@ class Memory(Collection):
         results: Results[Result] = Results()
         for verdict, found, measures, native in answers:
             graph = Graph(found[0][0], found[0][1], native, objects)
-            results.append(Result(*verdict, [*starmap(Match, found)], *measures, graph))
+            fields = *verdict, [*starmap(Match, found)], *measures, graph
+            results.append(Result(*fields))
         return results
 
     def _alignment(
@@ -235,7 +236,9 @@ class Memory(Collection):
         request = Request(query, nodes, options)
         alignment = self._alignment(request, partial, seen, drop_unknown)
         rows = self._ready().distances(request, alignment, exact)
-        return rows if request.is_several or len(rows) != 1 else rows.reshape(-1)
+        if len(rows) == 1 and not request.is_several:
+            return rows.reshape(-1)
+        return rows if len(rows) else np.empty((0, len(self)))
 
     def energy(self, query: object, beta: float | None = None, *, nodes: Names = None) -> float:
         """The paper's energy -(1/β) log Σ exp(-β d²), with β = `beta` / `scale`."""
