@@ -36,8 +36,8 @@ def matrices(vectors: Array) -> Array:
 def block_models(bench: Bench, count: int, nodes: int, weighted: bool = True) -> Array:
     """Edge vectors of four communities, with chances near the paper's, and exponential weights."""
     first, second = (4 * ends // nodes for ends in np.triu_indices(nodes, 1))
-    chances = (0.07 + 0.28 * np.eye(4)) * bench.random.uniform(0.7, 1.3, (count, 4, 4))
-    chances = chances.astype(np.float32).reshape(count, 16).take(4 * first + second, axis=1)
+    blocks = (0.07 + 0.28 * np.eye(4)) * bench.random.uniform(0.7, 1.3, (count, 4, 4))
+    chances = blocks.astype(np.float32).reshape(count, 16).take(4 * first + second, axis=1)
     edges: Array = (bench.random.random(chances.shape, np.float32) < chances).astype(np.float32)
     if weighted:
         edges[edges > 0] = bench.random.standard_exponential(np.count_nonzero(edges))
@@ -47,7 +47,8 @@ def block_models(bench: Bench, count: int, nodes: int, weighted: bool = True) ->
 def complete_graphs(bench: Bench, count: int, nodes: int) -> Array:
     """Edge vectors with log-normal weights, of which half the variance is common to all graphs."""
     logarithms = bench.random.standard_normal((count + 1, nodes * (nodes - 1) // 2), np.float32)
-    return np.exp(0.7 * (logarithms[1:] + logarithms[0]))
+    edges: Array = np.exp(0.7 * (logarithms[1:] + logarithms[0]))
+    return edges
 
 
 def thinned(bench: Bench, vectors: Array) -> Array:

@@ -14,12 +14,12 @@ def run(bench: Bench) -> None:
     experiment(bench)
     large_norm(bench)
     weights = matrices(block_models(bench, 1, 200))[0]
-    for work, peer in [(gdam.spectrum, np.linalg.eigvalsh), (gdam.fiedler_vector, np.linalg.eigh)]:
-        ours, theirs = bench.time(work, weights), bench.time(peer, laplacians(weights))
-        bench.faster(f"{work.__name__}, 200 nodes", ours, f"NumPy's {peer.__name__}", theirs, 1)
-    np.testing.assert_allclose(
-        gdam.spectrum(weights), np.linalg.eigvalsh(laplacians(weights)), atol=1e-9
-    )
+    matrix = laplacians(weights)
+    ours, theirs = bench.time(gdam.spectrum, weights), bench.time(np.linalg.eigvalsh, matrix)
+    bench.faster("spectrum, 200 nodes", ours, "NumPy's eigvalsh", theirs, 1)
+    ours, theirs = bench.time(gdam.fiedler_vector, weights), bench.time(np.linalg.eigh, matrix)
+    bench.faster("fiedler_vector, 200 nodes", ours, "NumPy's eigh", theirs, 1)
+    np.testing.assert_allclose(gdam.spectrum(weights), np.linalg.eigvalsh(matrix), atol=1e-9)
 
 
 def laplacians(weights: Array) -> Array:

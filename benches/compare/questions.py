@@ -38,7 +38,8 @@ def check(stored: Array, queries: Array) -> Array:
 
     usual = np.sort(np.array(on_all_cores(nearest, stored))[:, 1:].mean(axis=1))
     scores = np.array(on_all_cores(nearest, edge_vectors(queries)))[:, :3].mean(axis=1)
-    return 100 * np.searchsorted(usual, scores) / len(usual)
+    percentiles: Array = 100 * np.searchsorted(usual, scores) / len(usual)
+    return percentiles
 
 
 def audit(stored: Array, labels: Array) -> tuple[object, ...]:

@@ -41,20 +41,24 @@ def run(bench: Bench) -> None:
     few = bench.size(500)
     graphs = matrices(block_models(bench, 11 * few, NODES))
     for work, loop in [("removals", removals), ("adds that each bring a node", adds)]:
-        small, large = (loop(graphs, count) for count in (few, 10 * few))
+        small, large = (min(loop(graphs, count) for _ in range(3)) for count in (few, 10 * few))
         bench.within(f"{10 * few:,} single {work}, from Python", large, f"{few} of them", small, 12)
 
 
 def removals(graphs: Array, count: int) -> float:
     memory = memory_of(graphs[: count + count // 10])
-    return once(lambda: [memory.remove(str(k)) for k in range(count)])[0]
+    started = time.perf_counter()
+    for k in range(count):
+        memory.remove(str(k))
+    return time.perf_counter() - started
 
 
 def adds(graphs: Array, count: int) -> float:
     memory, usual = gdam.Memory(), [str(node) for node in range(1, NODES)]
-    return once(
-        lambda: [memory.add(graphs[k], f"g{k}", nodes=[f"n{k}", *usual]) for k in range(count)]
-    )[0]
+    started = time.perf_counter()
+    for k in range(count):
+        memory.add(graphs[k], [f"g{k}"], nodes=[f"n{k}", *usual])
+    return time.perf_counter() - started
 
 
 def million(bench: Bench) -> None:
