@@ -7,7 +7,10 @@ use crate::content::{Array, Content};
 use crate::error::refuse;
 use crate::graph::{Parts, Reading};
 use crate::table::END_NAMES;
-use crate::{Entry, GraphBuilder, NamedGraph, Negative, Real, Result, Table, numbered_nodes};
+use crate::{
+    Cause, Entry, GraphBuilder, NamedGraph, Negative, Real, Result, Table, named_nodes,
+    numbered_nodes,
+};
 
 impl Loader<'_> {
     /// A graph for each `n` × `n` matrix in `values`, in row-major order, on all cores.
@@ -103,7 +106,16 @@ impl Loader<'_> {
         let parts = self.parts(|reading| match has_ends {
             true => reading.content(content),
             false => raw::graphs_or_signals(content, builders, reading),
-        })?;
+        });
+        let parts = match (parts, self.uniform.store_nodes.filter(|_| self.allows_empty)) {
+            (Err(error), Some(nodes)) if matches!(error.cause(), Cause::NoRows(_)) => {
+                vec![(
+                    None,
+                    self.build(|builder| builder.network(&named_nodes(nodes())?, [], false))?,
+                )]
+            }
+            (parts, _) => parts?,
+        };
         let mut entries: Vec<_> =
             parts.into_iter().map(|(part, graph)| Entry::of_part(id, part, graph)).collect();
         self.admit(&entries[0].graph, false)?;
