@@ -82,3 +82,8 @@ def test_a_square_of_numbers_is_never_taken_for_edges(table):
     except ValueError:
         return
     assert np.array_equal(graph.adjacency, [[0, 1, 2], [1, 0, 3], [2, 3, 0]])
+
+
+def test_a_day_without_rows_is_unusual(memory):
+    check = memory.check(pd.DataFrame(ENDS)[:0])
+    assert (check.percentile, check.weight_ratio) == (100, 0)
