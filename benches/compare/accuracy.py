@@ -35,6 +35,7 @@ def run(bench: Bench) -> None:
         ("fMRI, three months apart", np.array(list(shares)) == "fmri"),
         ("Mean of {} tasks of correlations", is_signed),
         ("Mean of {} tasks of counts", ~is_signed),
+        ("Mean of all {}", np.full(len(table), True)),
     ]:
         if chosen.any():
             means = [*table[chosen, :2].mean(axis=0), table[chosen, 2:].max(axis=1).mean()]
