@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 
-use gdam_store::{Entry, Error, Result, Store};
+use gdam_store::{Error, Result, Store};
 
 use crate::samples::*;
 
@@ -17,7 +17,7 @@ fn appended_to() -> Place {
     place
 }
 
-fn everything(place: &Place) -> Result<(Vec<Entry>, Vec<(String, f64)>)> {
+fn everything(place: &Place) -> Result<impl PartialEq + use<>> {
     let store = Store::open(&place.path)?;
     Ok((entries(&store)?, nearest(&store, &numbered(3), 2)?))
 }
