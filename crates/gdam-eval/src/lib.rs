@@ -19,8 +19,8 @@
 mod baseline;
 mod corruption;
 mod evaluation;
-mod matcher;
 pub mod inspection;
+mod matcher;
 mod random;
 mod share;
 mod spectral;

@@ -42,7 +42,7 @@ impl Memory {
 
     #[staticmethod]
     fn open_at(py: Python, path: PathBuf, snapshot: &str) -> PyResult<Self> {
-        let snapshot = snapshot.parse().map_err(|_| PyValueError::new_err("not a snapshot"))?;
+        let snapshot = to_snapshot(snapshot)?;
         compute(py, |_| gdam::Memory::open_at(path, snapshot)).map(Self)
     }
 
@@ -58,9 +58,14 @@ impl Memory {
     }
 
     #[staticmethod]
-    fn from_bytes(py: Python, bytes: &[u8]) -> PyResult<Self> {
-        let bytes = bytes.to_vec();
-        compute_apart(py, |_| gdam::Memory::from_bytes(bytes)).map(Self)
+    fn from_bytes(py: Python, bytes: &[u8], known_files: Vec<(PathBuf, String)>) -> PyResult<Self> {
+        let known = known_files.into_iter().map(|(path, text)| Ok((path, to_snapshot(&text)?)));
+        let (bytes, known) = (bytes.to_vec(), known.collect::<PyResult<_>>()?);
+        compute_apart(py, |_| gdam::Memory::from_bytes(bytes, known)).map(Self)
+    }
+
+    fn known_files(&self) -> Vec<(PathBuf, String)> {
+        self.0.known_files().iter().map(|(path, state)| (path.clone(), state.to_string())).collect()
     }
 
     fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
@@ -168,4 +173,8 @@ impl Memory {
     fn get(&self, id: &str) -> PyResult<Item> {
         self.0.get(id).map(to_item).map_err(exception)
     }
+}
+
+fn to_snapshot(text: &str) -> PyResult<gdam::Snapshot> {
+    text.parse().map_err(|_| PyValueError::new_err(format!("{text:?} is not a snapshot")))
 }

@@ -79,8 +79,9 @@ def test_save_keeps_what_others_wrote_meanwhile(path, queries):
     loaded.add(queries[0], "mine")
     loaded.save(path)
     gdam.Memory.open(path).add(queries[1], "theirs")
-    with pytest.raises(ValueError, match="overwrite=True"):
-        loaded.save(path)
+    for stale in (loaded, pickle.loads(pickle.dumps(loaded))):
+        with pytest.raises(ValueError, match="overwrite=True"):
+            stale.save(path)
     assert gdam.Memory.open(path).ids[-2:] == ["mine", "theirs"]
     loaded.save(path, overwrite=True)
     assert gdam.Memory.open(path).ids == loaded.ids

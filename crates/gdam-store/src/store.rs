@@ -184,6 +184,18 @@ impl Store {
         Ok(graph.renumbered(names.len(), places)?)
     }
 
+    /// What each file held when this store last read or saved it. [`save`](Self::save) checks
+    /// that, and [`to_bytes`](Self::to_bytes) leaves it out.
+    pub fn known_files(&self) -> &[(PathBuf, Snapshot)] {
+        &self.known_files
+    }
+
+    /// The store with the [`known_files`](Self::known_files) of the one that it is a copy of.
+    #[must_use]
+    pub fn knowing(self, files: Vec<(PathBuf, Snapshot)>) -> Self {
+        Self { known_files: files.into(), ..self }
+    }
+
     pub(crate) fn of(contents: Contents) -> Self {
         let state = State::new(contents);
         Self { state, source: None, known_files: Arc::default(), is_format_1: false }

@@ -1,6 +1,6 @@
 //! Named graphs, in memory or in a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gdam_core::{Geometry, Progress};
 use gdam_io::{Entry, NamedGraph, ReadOptions, Recipe, Remedy, SETTINGS, Setting};
@@ -90,9 +90,15 @@ impl Memory {
         Ok(self.store.to_bytes()?)
     }
 
-    /// Undoes [`to_bytes`](Self::to_bytes).
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Ok(Self::detached(Store::from_bytes(bytes)?))
+    /// What each file held when this memory last read or saved it.
+    pub fn known_files(&self) -> &[(PathBuf, Snapshot)] {
+        self.store.known_files()
+    }
+
+    /// Undoes [`to_bytes`](Self::to_bytes). With the original's
+    /// [`known_files`](Self::known_files), the copy's [`save`](Self::save) is as careful as its own.
+    pub fn from_bytes(bytes: Vec<u8>, known_files: Vec<(PathBuf, Snapshot)>) -> Result<Self> {
+        Ok(Self::detached(Store::from_bytes(bytes)?.knowing(known_files)))
     }
 
     fn detached(store: Store) -> Self {

@@ -52,7 +52,13 @@ impl Need<'_> {
         let radius = self.radius(nearest.distance, last_of_top.distance);
         candidates.retain(|candidate| candidate.distance <= radius);
         candidates.sort_unstable_by(order);
-        Found { neighbours: candidates, rival, distance_error: 0.0, is_metric: false, is_fallback: false }
+        Found {
+            neighbours: candidates,
+            rival,
+            distance_error: 0.0,
+            is_metric: false,
+            is_fallback: false,
+        }
     }
 }
 

@@ -212,11 +212,15 @@ class Collection:
 
     def __getstate__(self) -> dict[str, Any]:
         stored = self._store.file() or self._store.to_bytes()
-        return self.__dict__ | {"_store": stored, "_fitted": None, "_writing": None}
+        known = self._store.known_files()
+        return self.__dict__ | {"_store": stored, "_fitted": None, "_writing": None, "known": known}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        stored, kind = state["_store"], _native.Memory
-        native = kind.open_at(*stored) if isinstance(stored, tuple) else kind.from_bytes(stored)
+        stored, known = state["_store"], state.pop("known", [])
+        if isinstance(stored, tuple):
+            native = _native.Memory.open_at(*stored)
+        else:
+            native = _native.Memory.from_bytes(stored, known)
         self.__dict__ = state | {"_store": native, "_fitted": None, "_writing": threading.RLock()}
 
     def __repr__(self) -> str:
