@@ -9,6 +9,9 @@ use super::folds::{Fold, Round, without};
 use super::probes::Asked;
 use crate::{Corruption, Matcher};
 
+/// The fewest graphs behind a calibration that several folds share.
+const ENOUGH_TO_SHARE: usize = 256;
+
 /// How a geometry answered one query.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -53,7 +56,9 @@ impl Replies {
                 (Index::new(view, &fitted.0, &fitted.1)?, None)
             }
         };
-        let asker = Asker { whole, calibration, probes, rate };
+        let rounds = [own, as_strangers].concat().concat();
+        let shared = if stored.is_none() { shared_calibration(&whole, &rounds)? } else { None };
+        let asker = Asker { whole, calibration, shared, probes, rate };
         let own = in_order(asker.ask(own)?);
         let made = asker.ask(as_strangers)?;
         let strangers =
@@ -68,6 +73,7 @@ impl Replies {
 struct Asker<'a> {
     whole: Index<'a>,
     calibration: Option<&'a Calibration>,
+    shared: Option<Calibration>,
     probes: &'a [Asked<'a>],
     rate: FalseAccept,
 }
@@ -77,8 +83,9 @@ impl Asker<'_> {
         let mut replies = Vec::new();
         for fold in folds {
             self.without(fold, |rest| {
-                let calibration = match self.calibration {
-                    Some(stored) if rest.count() == self.whole.count() => stored.clone(),
+                let calibration = match (self.calibration, &self.shared) {
+                    (Some(stored), _) if rest.count() == self.whole.count() => stored.clone(),
+                    (_, Some(shared)) => shared.clone(),
                     _ => Calibration::new(rest)?,
                 };
                 if let [round] = &fold[..] {
@@ -139,6 +146,17 @@ pub(super) fn first_matches(
         firsts.extend(round.probes.iter().copied().zip(found));
     }
     Ok(in_order(firsts))
+}
+
+/// One calibration for all the `rounds`, on the graphs that none takes out, if the geometry learns
+/// nothing and they are many.
+fn shared_calibration(whole: &Index, rounds: &[Round]) -> Result<Option<Calibration>> {
+    let labels = without(whole.view().labels, rounds);
+    let left = View { labels: &labels, ..whole.view() }.visible().count();
+    if whole.geometry().learns() || left < ENOUGH_TO_SHARE.max(whole.count() / 3) {
+        return Ok(None);
+    }
+    Calibration::new(&whole.with_labels(&labels)?).map(Some)
 }
 
 fn fit(view: View, geometry: Geometry) -> Result<(Fit, Rows)> {
