@@ -116,7 +116,6 @@ fn real_activities_are_left_out_in_turn() {
     assert!(evaluation["geometries"]["whitened"].as_f64() > pearson);
 }
 
-/// Prints the table of `docs/verdicts.md`.
 #[test]
 #[ignore = "needs identity/ and fmri/ in GDAM_DATA"]
 fn verdicts_keep_their_promise_on_ten_tasks() {
