@@ -41,12 +41,13 @@ impl Ruler {
         // The eye goes to the heavy stripes, and would give each the name that stands nearest.
         let mut heaviest: Vec<usize> = (0..weights.len()).collect();
         heaviest.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        heaviest.truncate((0.6 * side / LINE) as usize);
+        let lightest = heaviest.last().map_or(0.0, |&row| weights[row]);
         let mut rows: Vec<usize> = Vec::new();
-        for row in heaviest.into_iter().take((0.6 * side / LINE) as usize) {
-            let crowds = |&other: &usize| {
-                (row.abs_diff(other) as f64) * cell < LINE && 2.0 * weights[row] < weights[other]
-            };
-            if !rows.iter().any(crowds) {
+        for row in heaviest {
+            // Hubs are always named, and other rows where they push no name off its place.
+            let has_room = rows.iter().all(|&other| row.abs_diff(other) as f64 * cell >= LINE);
+            if has_room || weights[row] > 2.0 * lightest {
                 rows.push(row);
             }
         }

@@ -16,7 +16,11 @@ fn every_kind(name: &str, values: &[f64]) -> Vec<Figure> {
         chart.figure(),
         chart.clone().x_range(low, high).guide(low).figure(),
         chart.log_x().log_y().figure(),
-        values.iter().fold(Bars::new(name), |bars, &value| bars.bar(name, value)).noted(name).figure(),
+        values
+            .iter()
+            .fold(Bars::new(name), |bars, &value| bars.bar(name, value))
+            .noted(name)
+            .figure(),
         HeatMap::sequential(side, values).names([name; 3]).axes(name, name).figure(),
         HeatMap::diverging(side, values).range(low, high).value_name(name).figure(),
     ]
