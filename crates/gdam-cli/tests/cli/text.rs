@@ -14,7 +14,9 @@ fn transcript(sandbox: &Sandbox, commands: &[&str]) -> String {
 /// With single blanks and two decimals: the last digits of a distance depend on the processor.
 fn roughly(line: &str) -> String {
     let word = |word: &str| match word.trim_end_matches(',').parse::<f64>() {
-        Ok(value) if word.contains('.') => format!("{value:.2}"),
+        Ok(value) if word.contains('.') => {
+            format!("{value:.2}{}", if word.ends_with(',') { "," } else { "" })
+        }
         _ => word.to_owned(),
     };
     line.split_whitespace().map(word).collect::<Vec<_>>().join(" ")

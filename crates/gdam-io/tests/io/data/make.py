@@ -51,7 +51,7 @@ for row, cells in enumerate(rows, 3):
     for column, cell in enumerate(cells, 2):
         calls.cell(row, column, cell)
 matrix.append([None, *names])
-for name, row in zip(names, weights.tolist()):
+for name, row in zip(names, weights.tolist(), strict=True):
     matrix.append([name, *row])
 book.create_sheet("Empty")
 book.create_sheet("Read me")["A1"] = "Exported in April"
