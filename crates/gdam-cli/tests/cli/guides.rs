@@ -10,7 +10,7 @@ const CONNECTOMES: &str = include_str!("../../../../docs/guides/connectome-study
 const DAYS: &str = include_str!("../../../../docs/guides/daily-network.md");
 
 /// Runs each `$` line of the guide's `console` blocks. Returns the output that the guide shows for
-/// each, and the real one. A line of `...` ends both.
+/// each, and the real one.
 fn follow(guide: &str, sandbox: &Sandbox) -> Vec<(String, String)> {
     let folder = Path::new(env!("CARGO_BIN_EXE_gdam")).parent().unwrap().display();
     let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
@@ -26,18 +26,19 @@ fn follow(guide: &str, sandbox: &Sandbox) -> Vec<(String, String)> {
             .output()
             .unwrap();
         assert!(ran.status.success(), "{line}: {}", String::from_utf8_lossy(&ran.stderr));
-        let count = shown.lines().position(|line| line == "...").unwrap_or(usize::MAX);
-        let first = |text: &str| text.lines().take(count).collect::<Vec<_>>().join("\n");
-        (first(shown), first(&String::from_utf8(ran.stdout).unwrap()))
+        (shown.to_owned(), String::from_utf8(ran.stdout).unwrap())
     };
     blocks.flat_map(|block| block.split("\n$ ").skip(1)).map(step).collect()
 }
 
+/// A line of `...` in the guide stands for the rest of the output.
 fn prints_what_it_shows(guide: &str, sandbox: &Sandbox) {
     let steps = follow(guide, sandbox);
     assert!(steps.len() > 3);
     for (shown, printed) in steps {
-        assert!(shown == printed, "the guide shows\n{shown}\nbut gdam prints\n{printed}");
+        let count = shown.lines().position(|line| line == "...").unwrap_or(usize::MAX);
+        let is_same = shown.lines().take(count).eq(printed.lines().take(count));
+        assert!(is_same, "the guide shows\n{shown}\nbut gdam prints\n{printed}");
     }
 }
 
