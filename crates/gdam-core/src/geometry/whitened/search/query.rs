@@ -11,7 +11,7 @@ use crate::geometry::whitened::ROUNDING;
 use crate::geometry::whitened::numbers::update;
 
 use crate::geometry::{Found, Need, Neighbour};
-use crate::{HIDDEN, Laplacian, Result};
+use crate::{Error, HIDDEN, Laplacian, Result};
 
 /// Rows cannot resolve a smaller 1 − cos, so such graphs are compared edge by edge.
 pub const RESOLUTION: f32 = 1e-4;
@@ -65,10 +65,10 @@ impl<'a> Query<'a> {
         self.measure_nearest(1, f64::INFINITY)?;
         self.look_again(seen)?;
         self.measure_nearest(need.top, f64::INFINITY)?;
-        let nearest = self.select(Need::within(0.0)).nearest();
+        let nearest = self.select(Need::within(0.0))?.nearest();
         while self.next_bound() <= nearest.distance.hypot(need.reach) && self.measure_next()? {}
         let ratio = nearest.distance / self.measure_rival(nearest.index)?.clamp(1e-300, 2.0);
-        Ok(Answer { found: self.select(need), ratio, is_copy: self.is_copy })
+        Ok(Answer { found: self.select(need)?, ratio, is_copy: self.is_copy })
     }
 
     /// The distance of the nearest graph whose label is not that of `nearest`, or infinity.
@@ -86,10 +86,13 @@ impl<'a> Query<'a> {
         Ok(least)
     }
 
-    fn select(&self, need: Need) -> Found {
-        need.select(self.measured.clone(), |index| {
-            f64::from(self.equals.binary_search(&index).is_err())
-        })
+    /// Rows come from a file, and false ones can give any number, or none.
+    fn select(&self, need: Need) -> Result<Found> {
+        if self.measured.is_empty() || self.measured.iter().any(|near| !near.distance.is_finite()) {
+            return Err(Error::Unreadable("the rows do not belong to the graphs".into()));
+        }
+        let tie_break = |index| f64::from(self.equals.binary_search(&index).is_err());
+        Ok(need.select(self.measured.clone(), tie_break))
     }
 
     fn next_bound(&self) -> f64 {
@@ -157,7 +160,7 @@ impl<'a> Query<'a> {
     /// Brings the contenders nearer that fit a damaged query on what it has kept. It moves no
     /// graph farther, so those outside the shortlist stay behind it.
     fn look_again(&mut self, seen: Option<&[f32]>) -> Result<()> {
-        let (view, nearest) = (self.search.stored.view, self.select(Need::within(0.0)).nearest());
+        let (view, nearest) = (self.search.stored.view, self.select(Need::within(0.0))?.nearest());
         let is_partial = !self.graph.unseen().is_empty();
         let radius =
             if is_partial { f64::INFINITY } else { nearest.distance * SHORTLIST_REACH.sqrt() };
